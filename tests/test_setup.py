@@ -24,6 +24,7 @@ echo "a warning" >&2
 [ -n "$INTERRUPT" ] && touch "$2/half" && exit 1
 for script in deno deno_dom quarto typst_activate; do touch "$2/etc/conda/activate.d/$script.sh"; done
 ln -s /bin/true "$2/bin/npm"
+ln -s /bin/true "$2/bin/pip"
 """
 
 
@@ -99,7 +100,8 @@ def test_without_micromamba_py_rattler_installs_a_program_that_runs(clone, tmp_p
     few = re.findall(r"  - (?:bzip2|libgcc|libgomp|_openmp_mutex)=.*\n", pins.read_text())
     pins.write_text("dependencies:\n" + "".join(few))
     (tmp_path / "micromamba").unlink()
-    (tmp_path / "npm").symlink_to("/bin/true")
+    for program in ("npm", "pip"):
+        (tmp_path / program).symlink_to("/bin/true")
     folders = {"LIVRE_HOME": tmp_path / "livre", "RATTLER_CACHE_DIR": tmp_path / "rattler"}
     done = subprocess.run(
         [sys.executable, "-I", clone / "code/setup/install.py"],

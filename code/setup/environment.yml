@@ -71,6 +71,7 @@ dependencies:
   - hatchling=1.32.4
   - hunspell=1.7.2
   - hypothesis=6.170.1
+  - jupyter-cache=1.0.1
   - mypy=1.20.0
   - pandas-stubs=3.0.0.260204
   - pip=26.2.1
@@ -156,6 +157,7 @@ dependencies:
   - hyperframe=6.1.0
   - icu=78.3
   - idna=3.20
+  - importlib-metadata=9.0.1
   - iniconfig=2.3.1
   - interface_meta=1.3.0
   - ipython=9.17.1
@@ -433,8 +435,10 @@ dependencies:
   - sniffio=1.3.1
   - sortedcontainers=2.4.0
   - soupsieve=3.0.3
+  - sqlalchemy=2.1.4
   - stack_data=0.6.3
   - sysroot_linux-64=2.34
+  - tabulate=0.10.0
   - threadpoolctl=3.7.0
   - tk=8.6.13
   - tktable=2.10
@@ -481,5 +485,6 @@ dependencies:
   - xorg-xorgproto=2025.1
   - yaml=0.2.5
   - zeromq=4.3.5
+  - zipp=4.1.1
   - zlib-ng=2.3.3
   - zstd=1.5.7

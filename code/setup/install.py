@@ -18,6 +18,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 RATTLER = "py-rattler==0.30.0"
+BROWSER_PYTHON = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
 DONE = "livre-ready"
 # A terminal rewrites one line of progress; a log gains a line each time.
 PROGRESS_SECONDS = 1 if sys.stderr.isatty() else 30
@@ -134,6 +135,8 @@ def install_web_assets(installer: Installer) -> None:
         "--no-update-notifier",
     ]
     installer.run("npm", "install", "--prefix", assets, *options)
+    wheels = ["--requirement", str(HERE / "browser-wheels.txt"), "--dest", str(assets / "wheels")]
+    installer.run("pip", "download", "--no-deps", *BROWSER_PYTHON, *wheels)
 
 
 def install(prefix: Path) -> None:
@@ -152,7 +155,7 @@ def install(prefix: Path) -> None:
         installer.log.write_bytes(b"")
         say("[1/2] Python, R and Quarto")
         install_conda_packages(installer)
-        say("[2/2] fonts, KaTeX and test assets")
+        say("[2/2] what the site serves, and test assets")
         install_web_assets(installer)
         (prefix / "bin/chiffres").write_text(LAUNCHER)
         (prefix / "bin/chiffres").chmod(0o755)
@@ -167,8 +170,9 @@ def environment() -> Path:
             f"{system} on {machine} is not supported: the pinned packages are for Linux on x86_64. "
             "Use WSL 2 on Windows, or an x86_64 Linux container or virtual machine elsewhere."
         )
-    assets = (HERE / "package.json").read_text(encoding="utf-8-sig")
-    recipe = "\n".join([*sorted(pins()), assets, LAUNCHER])
+    lists = (HERE / name for name in ("package.json", "browser-wheels.txt"))
+    assets = (path.read_text(encoding="utf-8-sig") for path in lists)
+    recipe = "\n".join([*sorted(pins()), *assets, LAUNCHER])
     prefix = home() / f"env-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
     if not (prefix / DONE).exists():
         install(prefix)
