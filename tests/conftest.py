@@ -16,6 +16,9 @@ ROOT = Path(__file__).resolve().parent.parent
 # Tests never download the data: this address is a closed port on this machine.
 os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/noshowappointments.zip"
 
+# Each scratch project would leave its checkpoints in memory.
+os.environ["CHIFFRES_RESIDENT"] = "no"
+
 # Test files import it, and the builds that they start must still find the book's cache valid.
 with no_new_variables():
     import sklearn  # noqa: F401

@@ -205,6 +205,14 @@ def seeds(runs: int, style: str, chapters: tuple[Path, ...]) -> None:
     conclude(check_seeds(open_sound_book(chapters), runs), style)
 
 
+@main.command()
+def stop() -> None:
+    """End this project's checkpoints, and free their memory. Nothing is lost."""
+    from chiffres.run import resident
+
+    resident.stop(Project.find(Path.cwd()))
+
+
 @main.command("fmt", hidden=True)
 @click.argument("spec")
 @click.argument("numbers", nargs=-1, type=float)

@@ -51,7 +51,7 @@ def test_a_crash_or_a_runaway_chunk_stops_and_leaves_no_process(create, ending, 
     assert cause in fault.message
     assert (fault.place.file, fault.place.line) == ("index.qmd", 4 + len(options))
     assert not is_running(int(project.read("pid")))
-    assert not [p for p in psutil.Process().children() if "ipykernel" in " ".join(p.cmdline())]
+    assert not [p for p in psutil.Process().children() if "in_kernel" in " ".join(p.cmdline())]
 
 
 def test_r_past_its_time_limit_is_stopped(create):

@@ -26,7 +26,7 @@ watch_formats <- function() {
     value
   })
   state$lay_out <- knitr$call_block
-  replace_in(knitr, "call_block", run_chunk)
+  replace_in(knitr, "call_block", serve_steps)
 }
 
 noting_question <- function(answer) {

@@ -1,16 +1,14 @@
-# Gives Quarto's knitr engine a unit as one document, and reports what each step gave.
+# Runs a unit's steps in Quarto's knitr engine, and reports what each gave.
 # nolint start: object_usage_linter.
 
 knit_unit <- function(request) {
   request <- jsonlite::parse_json(request)
-  state$steps <- request$steps
-  state$chunks <- which(!vapply(state$steps, `[[`, NA, "inline"))
   state$formats <- lapply(request$formats, jsonlite::parse_json, simplifyVector = TRUE)
   state$stem <- xfun::sans_ext(basename(request$input))
   state$scratch <- dirname(request$input)
   state$page_folder <- request$page_folder
   state$settings <- lapply(state$formats, settings_of)
-  state$evaluating <- state$depth <- 0
+  state$evaluating <- 0
   state$line <- 1L
   params <- jsonlite::parse_json(request$params, simplifyVector = TRUE)
   tryCatch(
@@ -22,42 +20,31 @@ knit_unit <- function(request) {
       emit("error", text = paste("Error:", text), line = as.integer(c(where[-1], state$line)[1]))
     }
   )
-  report_use()
 }
 
 cli_free <- function(text) gsub("\033\\[[0-9;]*m", "", paste(text, collapse = "\n"))
 
-begin <- function(index) {
-  if (is.null(state$step)) {
-    # The document lies in a scratch folder, and must behave as if it lay where the page does.
-    knitr::opts_knit$set(base.dir = state$scratch, rmarkdown.output_dir = state$page_folder)
-    knitr::opts_chunk$set(fig.path = state$settings[[1]]$opts_chunk$fig.path)
-    inline <- knitr::knit_hooks$get("inline")
-    knitr::knit_hooks$set(evaluate = evaluate_once, inline = function(value) {
-      # What a child document's inline code writes is computed, though it is not a quote.
-      text <- inline(value)
-      state$computed <- union(state$computed, text)
-      text
-    })
-  }
-  state$step <- state$steps[[index]]
+take_over <- function() {
+  # The document lies in a scratch folder, and must behave as if it lay where the page does.
+  knitr::opts_knit$set(base.dir = state$scratch, rmarkdown.output_dir = state$page_folder)
+  knitr::opts_chunk$set(fig.path = state$settings[[1]]$opts_chunk$fig.path)
+  inline <- knitr::knit_hooks$get("inline")
+  knitr::knit_hooks$set(evaluate = evaluate_once, inline = function(value) {
+    # What a child document's inline code writes is computed, though it is not a quote.
+    text <- inline(value)
+    state$computed <- union(state$computed, text)
+    text
+  })
+}
+
+begin <- function(step) {
+  state$step <- step
   state$line <- 1L
   state$computed <- character()
-  emit("step", index = index - 1L)
 }
 
 run_chunk <- function(block) {
-  if (state$depth > 0) return(state$lay_out(block))
-  if (!length(state$chunks)) return("")
-  begin(state$chunks[1])
-  state$chunks <- state$chunks[-1]
-  state$depth <- 1
-  folder <- setwd(state$page_folder)
-  on.exit({
-    state$depth <- 0
-    setwd(folder)
-  })
-  layouts <- in_each_format(function() {
+  state$layouts <- in_each_format(function() {
     state$shown <- list()
     state$echoed <- FALSE
     is_r <- identical(tolower(block$params$engine %||% "r"), "r")
@@ -66,14 +53,15 @@ run_chunk <- function(block) {
     list(markdown = paste(markdown, collapse = "\n"), shown = state$shown, echoed = state$echoed,
          files = ask("files"))
   })
-  record_listed(state$step[["record"]])
-  check_draws()
-  emit("knitted", computed_captions = I(state$computed), layouts = layouts)
-  ""
 }
 
-run_inline <- function(index) {
-  begin(index)
+close_chunk <- function(recorded) {
+  record_listed(recorded)
+  check_draws()
+  emit("knitted", computed_captions = I(state$computed), layouts = state$layouts)
+}
+
+run_inline <- function() {
   value <- withCallingHandlers(
     knitr::knit_hooks$get("evaluate.inline")(state$step$code, globalenv()),
     warning = report_warning

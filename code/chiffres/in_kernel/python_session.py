@@ -14,7 +14,8 @@ from typing import Any
 
 from chiffres.in_chunks import depends
 from chiffres.in_kernel import figures
-from chiffres.in_kernel.events import emit
+from chiffres.in_kernel.channel import FAULT, channel, emit
+from chiffres.in_kernel.jupyter import Jupyter
 from chiffres.in_kernel.recording import emit_value, scalar
 from chiffres.in_kernel.session import Session
 from chiffres.in_kernel.startup import run_setup_cell
@@ -24,20 +25,35 @@ MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
 
 class PythonSession(Session):
-    def __init__(self, shell: Any, settings: dict[str, Any]) -> None:
+    def __init__(self, jupyter: Jupyter, settings: dict[str, Any]) -> None:
         sys.path[:0] = settings["path"]
         super().__init__(settings)
-        self.shell, self.request = shell, {"table": False, "sized": False}
+        self.jupyter, shell = jupyter, jupyter.shell
+        self.shell = shell
+        self.request = {"table": False, "sized": False}
         self._usual_size: Any = None
         defined = run_setup_cell(self.share, settings["setup"], self.imports)
         self.imports.after("matplotlib", self._set_up_matplotlib)
         self._jupyter_format = shell.display_formatter.format
         shell.display_formatter.format = self._format
-        shell.events.register("post_run_cell", self._report_error)
+        shell.events.register("post_run_cell", self._tell_error)
         shell.events.register("post_run_cell", lambda _: self.watch.check_draws())
         warnings.showwarning = self._warn
         vars(builtins).update(record=self.record, fmt=self.fmt, depends=depends)
         vars(builtins).update(ojs_define=defined["ojs_define"])
+
+    def answer(self, method: str, request: Any) -> None:
+        """All goes through Jupyter, so that inline code finds what a cell finds."""
+        if method == "cell":
+            self.jupyter.run(request, is_cell=True)
+            return
+        reply = self.jupyter.run(f"__chiffres__.{method}({request!a})", is_cell=False)
+        if reply["status"] == "error":
+            channel.send(FAULT, {key: reply[key] for key in ("ename", "evalue")})
+
+    def on_resume(self) -> None:
+        for stream in self.jupyter.streams:
+            stream.skip_others()
 
     def record(
         self, name: str, value: object, tolerance: float = 0, differs: str = "", format: str = ""
@@ -132,7 +148,7 @@ class PythonSession(Session):
     def _current_line(self) -> int:
         return self._lines(reversed(list(traceback.walk_stack(sys._getframe()))))[-1]
 
-    def _report_error(self, outcome: Any) -> None:
+    def _tell_error(self, outcome: Any) -> None:
         if error := outcome and (outcome.error_before_exec or outcome.error_in_exec):
             line = self._lines(traceback.walk_tb(error.__traceback__))[-1]
             if outcome.error_before_exec:

@@ -8,14 +8,14 @@ from typing import Any
 
 import rpy2.rinterface as r
 
-from chiffres.in_kernel.events import emit
+from chiffres.in_kernel.channel import emit
 from chiffres.in_kernel.figures import series_line
 from chiffres.in_kernel.members import Table
 from chiffres.in_kernel.recording import emit_value, scalar
 from chiffres.in_kernel.session import Session
 from chiffres.in_kernel.tables import column_texts
 
-SCRIPTS = ("session.R", "watch.R", "tables.R", "figures.R", "formats.R", "knit.R")
+SCRIPTS = ("session.R", "watch.R", "tables.R", "figures.R", "formats.R", "knit.R", "steps.R")
 
 
 def _from_r(value: object) -> object:
@@ -33,7 +33,6 @@ class RSession(Session):
         # Where knitr writes figures and libraries, laid out as the project is.
         self.folder = Path(tempfile.mkdtemp())
         self._sent: dict[Path, int] = {}
-        self._packages: list[str] = []
         r.initr(interactive=False)
         self.r = r.baseenv["new.env"](parent=r.baseenv["parent.env"](r.globalenv))
         for name in SCRIPTS:
@@ -46,6 +45,7 @@ class RSession(Session):
         self.watch.variables.clear()
 
     def knit(self, request: dict[str, Any]) -> None:
+        """knitr stays in its one chunk, and asks for the requests that follow."""
         page = self.folder / request["page"]
         page.parent.mkdir(parents=True, exist_ok=True)
         page.touch()
@@ -53,7 +53,13 @@ class RSession(Session):
         self.r["knit_unit"](json.dumps(request | {"input": str(page), "cwd": self.directory}))
 
     def packages(self) -> list[str]:
-        return self._packages
+        return [f"r:{name}" for name in self.r["packages_loaded"]()]
+
+    def variables(self) -> set[str]:
+        return self.watch.variables | set(self.r["variables_asked"]())
+
+    def is_resumable(self) -> bool:
+        return not self.r["has_looked_ahead"]()[0]
 
     def _answer(self, request: Any) -> Any:
         method, arguments = json.loads(request[0])
@@ -63,7 +69,7 @@ class RSession(Session):
             answer = {"error": str(error)}
         return r.StrSexpVector([json.dumps(answer)])
 
-    _emit, _series = staticmethod(emit), staticmethod(series_line)
+    _emit, _series, _next = staticmethod(emit), staticmethod(series_line), Session.next_request
 
     def _record(self, value: object, **fields: Any) -> None:
         emit_value(value=_from_r(value), **fields)
@@ -89,7 +95,3 @@ class RSession(Session):
                     path.read_bytes()
                 ).decode()
         return new
-
-    def _used(self, packages: list[str], variables: list[str]) -> None:
-        self._packages = [f"r:{name}" for name in packages]
-        self.watch.variables.update(variables)

@@ -5,7 +5,7 @@ import numbers
 from decimal import Decimal
 from typing import Any
 
-from chiffres.in_kernel.events import emit
+from chiffres.in_kernel.channel import emit
 from chiffres.in_kernel.members import members
 from chiffres.quote.formats import FORMAT, Scalar
 

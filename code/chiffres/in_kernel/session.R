@@ -106,6 +106,7 @@ start <- function(share) {
     .chiffres_inline = run_inline, .chiffres_finish = finish
   ))
   watch_formats()
+  watch_chunks()
   watch_session()
 }
 # nolint end

@@ -1,13 +1,13 @@
-"""What both languages' sessions share, and how the driver starts one."""
+"""What both languages' sessions share."""
 
-import builtins
-import json
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from chiffres.in_kernel.events import emit
+from chiffres.in_kernel.channel import channel, emit
+from chiffres.in_kernel.checkpoint import Checkpoints
 from chiffres.in_kernel.imports import Imports
 from chiffres.in_kernel.recording import scalar
 from chiffres.in_kernel.watch import Watch
@@ -26,27 +26,41 @@ class Session:
     def packages(self) -> list[str]:
         return self.watch.packages()
 
-    def finish(self, _request: object) -> None:
+    def variables(self) -> set[str]:
+        return self.watch.variables
+
+    def is_resumable(self) -> bool:
+        """Whether what has run so far would have run the same before any other chunks."""
+        return True
+
+    def serve(self, environment: dict[str, str]) -> None:
+        self._checkpoints = Checkpoints(environment, self.on_resume)
+        while True:
+            self.answer(*self.next_request())
+
+    def on_resume(self) -> None:
+        pass
+
+    def next_request(self) -> tuple[str, Any]:
+        """The next that is for this language, once those for any kernel are answered."""
+        common: dict[str, Callable[[Any], None]] = {
+            "report": self._report,
+            "checkpoint": self._checkpoints.leave,
+            "variables": self._checkpoints.take_variables,
+        }
+        while (request := channel.next_request())[0] in common:
+            common[request[0]](request[1])
+        return request
+
+    def answer(self, method: str, request: Any) -> None:
+        getattr(self, method)(request)
+
+    def _report(self, _request: object) -> None:
         emit(
             "report",
             packages=self.packages(),
-            variables=sorted(self.watch.variables),
+            variables=sorted(self.variables()),
             modules=sorted(self.imports.attempted),
             import_folders=[os.path.abspath(f) for f in [*sys.path, *sys.path_importer_cache]],  # noqa: PTH100
+            is_resumable=self.is_resumable() and self._checkpoints.is_possible(),
         )
-
-    def call(self, method: str, request: str) -> None:
-        getattr(self, method)(json.loads(request))
-
-
-def start(shell: Any, request: str) -> None:
-    settings = json.loads(request)
-    if settings["language"] == "r":
-        from chiffres.in_kernel.r_session import RSession
-
-        session: Session = RSession(settings)
-    else:
-        from chiffres.in_kernel.python_session import PythonSession
-
-        session = PythonSession(shell, settings)
-    vars(builtins)["__chiffres__"] = session

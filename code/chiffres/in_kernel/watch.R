@@ -39,8 +39,7 @@ watch_session <- function() {
   })
 }
 
-report_use <- function() {
-  ask("used", packages = I(setdiff(loadedNamespaces(), state$plumbing)),
-      variables = I(as.character(state$variables)))
-}
+packages_loaded <- function() setdiff(loadedNamespaces(), state$plumbing)
+
+variables_asked <- function() as.character(state$variables)
 # nolint end

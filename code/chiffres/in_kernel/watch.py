@@ -10,7 +10,7 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType
 from typing import Any
 
-from chiffres.in_kernel.events import emit
+from chiffres.in_kernel.channel import emit
 from chiffres.in_kernel.imports import Imports
 from chiffres.run.trace import IMPORT_MARK, START_MARK
 

@@ -1,10 +1,14 @@
-"""Calls whose answer no file and no seed decides. The clock is read without a system call."""
+"""Why a result cannot be kept: something that no file and no seed decides."""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
+from pathlib import Path
 
 from chiffres.parse.tokens import tokenize
+from chiffres.run.footprint import READ, Footprint
+from chiffres.run.trace import Trace
+from chiffres.run.units import Event, Step
 
 CLOCK = re.compile(
     r"(.*\.)?(now|utcnow|today|time_ns|perf_counter|monotonic|process_time|timeit|default_timer)(_ns)?"
@@ -15,11 +19,12 @@ ENTROPY = re.compile(r"(.*\.)?(urandom|uuid[14]|SystemRandom|UUIDgenerate)|secre
 ENTROPY_IF_BARE = re.compile(r"(.*\.)?(Random|RandomState|SeedSequence|PCG64|MT19937|Philox)")
 CLOCK_WORDS = re.compile(r"(?i)^(now|today)$|\b(now\(\)|current_(date|time(stamp)?))|\('now'")
 CLOCK_MAGIC = re.compile(r"^\s*%%?time", re.MULTILINE)
+UNTRACED = "strace cannot run here, so nothing says what it reads"
 THE_CLOCK, A_DRAW = "it reads the clock", "it draws without a seed"
 
 
 def chance_in(codes: Iterable[str]) -> str:
-    """Why a result of this code cannot be kept, or nothing."""
+    """The clock is read without a system call, so the code has to tell."""
     for code in codes:
         tokens = tokenize(code)
         if CLOCK_MAGIC.search(code):
@@ -36,3 +41,26 @@ def chance_in(codes: Iterable[str]) -> str:
             if ENTROPY.fullmatch(token.text) or (is_bare and ENTROPY_IF_BARE.fullmatch(token.text)):
                 return A_DRAW
     return ""
+
+
+def why_volatile(
+    steps: list[Step],
+    events: list[list[Event]],
+    trace: Trace | None,
+    footprint: Footprint,
+    root: Path,
+) -> str:
+    if not trace:
+        return UNTRACED
+    if trace.used_network:
+        return "it uses the network"
+    for step, of_step in zip(steps, events, strict=True):
+        if {"type": "unseeded"} in of_step:
+            return f"{A_DRAW}, at {step.place()}"
+    if any(program.endswith("/date") for program in trace.programs):
+        return THE_CLOCK
+    helpers = (n for n in footprint.paths[READ] if n.lower().endswith((".py", ".r")))
+    paths = (root / name for name in helpers if "-packages/" not in name)
+    sources = [path.read_text(errors="replace") for path in paths if path.is_file()]
+    heads = ("\n".join(step.request.get("head", ())).replace("#|", "") for step in steps)
+    return chance_in([*(step.code for step in steps), *heads, *sources])

@@ -18,6 +18,8 @@ FIXED = {
     "TZ": "UTC",
     "COLUMNS": "80",
     "PYDEVD_DISABLE_FILE_VALIDATION": "1",
+    # R's cli would keep a thread, to tell progress bars when to redraw.
+    "CLI_NO_THREAD": "1",
     # Matplotlib would write the time into each figure.
     "SOURCE_DATE_EPOCH": "0",
 }

@@ -1,18 +1,20 @@
 """Runs one unit: Python's steps as the cells of a notebook, R's as a knitr document."""
 
+import base64
 import json
 import re
 import threading
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from chiffres.findings import BookError, Place
-from chiffres.in_kernel.events import MESSAGE
+from chiffres.in_kernel.channel import EVENT
 from chiffres.project import Project
-from chiffres.run.environment import kernel_environment
-from chiffres.run.kernel import Kernel, started
-from chiffres.run.trace import Trace, read_trace
+from chiffres.run.checkpoints import Checkpoints
+from chiffres.run.kernel import Kernel
+from chiffres.run.trace import Trace
 from chiffres.run.units import Event, Step, Unit
 
 ADDRESS = re.compile(r"(?<= at )0x[\da-f]{6,}")
@@ -26,19 +28,11 @@ class Run:
     page: list[Event] = field(default_factory=list)
     report: Event = field(default_factory=dict)
     trace: Trace | None = None
-    scratch: Path = Path()
+    home: Path = Path()
     failure: BookError | None = None
-
-
-def _call(kernel: Kernel, method: str, request: object) -> list[Event]:
-    code = f"__chiffres__.call({method!r}, {json.dumps(request)!r})"
-    return [event for message in kernel.messages(code) if (event := _event(kernel, message))]
-
-
-def _event(kernel: Kernel, message: dict[str, Any]) -> Event | None:
-    if message["msg_type"] == "error":
-        raise kernel.fault("{ename}: {evalue}".format(**message["content"]))
-    return message["content"] if message["msg_type"] == MESSAGE else None
+    # The last chunk that a checkpoint stood for, and the seconds that this spared.
+    resumed_after: Place | None = None
+    spared: float = 0
 
 
 def _failure(step: Step, error: Event) -> BookError:
@@ -63,41 +57,55 @@ def _settled(outputs: list[Any]) -> list[Event]:
     return events
 
 
-def _run_cells(kernel: Kernel, unit: Unit, run: Run) -> None:
+def _notebook() -> Any:
+    """Jupyter's own bookkeeping of outputs: updates, clearing and widgets."""
     from nbclient import NotebookClient
     from nbformat import v4
 
-    # Jupyter's own bookkeeping of outputs: updates, clearing and widgets.
     notebook: Any = NotebookClient(v4.new_notebook(), record_timing=False)  # type: ignore[no-untyped-call]
-    notebook.kc = kernel.client
-    for index, step in enumerate(unit.steps):
-        kernel.begin(step.place(), step.options["timeout"])
-        cell = v4.new_code_cell(step.code)  # type: ignore[no-untyped-call]
-        notebook.nb.cells.append(cell)
-        notebook.clear_before_next_output = False
-        if step.request.get("inline"):
-            events = _call(kernel, "inline", {"code": step.code})
+    # An output widget would send the kernel back what it has just been sent.
+    unheard = SimpleNamespace(msg=lambda *_, **__: None, send=lambda _: None)
+    notebook.kc = SimpleNamespace(session=unheard, shell_channel=unheard)
+    return notebook
+
+
+def _run_cell(kernel: Kernel, step: Step, notebook: Any) -> list[Event]:
+    from nbformat import v4
+
+    notebook.nb.cells.append(v4.new_code_cell(step.code))  # type: ignore[no-untyped-call]
+    notebook.clear_before_next_output = False
+    if step.request.get("inline"):
+        return kernel.events("inline", {"code": step.code})
+    events = kernel.events("prepare", {k: v for k, v in step.request.items() if k != "record"})
+    for message in kernel.messages("cell", step.code):
+        if message["msg_type"] == EVENT:
+            events.append(message["content"])
         else:
-            events = _call(kernel, "prepare", step.request)
-            for message in kernel.messages(step.code, is_cell=True):
-                if message["msg_type"] == MESSAGE:
-                    events.append(message["content"])
-                else:
-                    notebook.process_message(message, cell, index)
+            message["header"] = {"msg_type": message["msg_type"]}
+            message["buffers"] = list(map(base64.b64decode, message["buffers"]))
+            notebook.process_message(message, notebook.nb.cells[-1], len(notebook.nb.cells) - 1)
+    return events
+
+
+def _run_cells(kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints) -> None:
+    notebook = _notebook()
+    for step in unit.steps:
+        kernel.begin(step.place(), step.options["timeout"])
+        run.steps.append(events := _run_cell(kernel, step, notebook))
         errors = [event for event in events if event["type"] == "error"]
-        if "record" in step.request and (not errors or step.request["error"]):
-            events += _call(kernel, "record_listed", step.request["record"])
-            if events[-1]["type"] == "error":
-                run.failure = _failure(step, events[-1])
-                return
-        run.steps.append(events)
         # An object that cannot be displayed fails without failing its cell.
-        errors += [
-            {"text": f"{o.ename}: {o.evalue}", "line": 1} for o in cell.outputs if "ename" in o
-        ]
+        outputs = notebook.nb.cells[-1].outputs
+        errors += [{"text": f"{o.ename}: {o.evalue}", "line": 1} for o in outputs if "ename" in o]
         if errors and not step.request.get("error"):
             run.failure = _failure(step, errors[0])
             return
+        checkpoints.offer(kernel, run.steps)
+        if "record" in step.request:
+            kernel.begin(step.place(), step.options["timeout"])
+            events += (recorded := kernel.events("record_listed", step.request["record"]))
+            if recorded and recorded[-1]["type"] == "error":
+                run.failure = _failure(step, recorded[-1])
+                return
     for events, cell in zip(run.steps, notebook.nb.cells, strict=True):
         events[:] = [event for event in events if event["type"] != "error"] + _settled(cell.outputs)
     notebook.set_widgets_metadata()
@@ -105,49 +113,70 @@ def _run_cells(kernel: Kernel, unit: Unit, run: Run) -> None:
         run.page.append({"type": "widgets", "state": json.loads(json.dumps(widgets))})
 
 
-def _document(unit: Unit) -> str:
+def _frame(unit: Unit) -> str:
+    """The document that knitr starts on. The kernel serves the steps inside its one chunk."""
     front_matter = unit.settings["front_matter"]
     blocks = ["\n".join(["---", *front_matter, "---"])] if front_matter else []
-    for number, step in enumerate(unit.steps, 1):
-        if head := step.request.get("head"):
-            blocks.append("\n".join([*head, *filter(None, [step.code]), head[0].partition("{")[0]]))
-        else:
-            blocks.append(f"`r .chiffres_inline({number})`")
     # Quarto defines ojs_define only where it sees such a cell.
-    blocks += ["```{ojs}\n```"] * unit.settings["has_ojs"]
-    return "\n\n".join([*blocks, "`r .chiffres_finish()`"])
+    return "\n\n".join([*blocks, "```{r}\n```", *["```{ojs}\n```"] * unit.settings["has_ojs"]])
 
 
-def _knit(kernel: Kernel, unit: Unit, run: Run, project: Project, formats: list[str]) -> None:
-    request = {
-        "document": _document(unit),
-        "steps": [
-            {"inline": False, "table": False, "code": s.code} | s.request for s in unit.steps
-        ],
-        "formats": formats,
-        "params": json.dumps(unit.settings["params"]),
-        "page": unit.settings["page"],
-        "page_folder": str((project.root / unit.chapter).parent),
-    }
-    step = unit.steps[0]
-    for message in kernel.messages(f"__chiffres__.call('knit', {json.dumps(request)!r})"):
-        if not (event := _event(kernel, message)):
-            continue
-        if event["type"] == "step":
-            step = unit.steps[event["index"]]
-            kernel.begin(step.place(), step.options["timeout"])
-            run.steps.append([])
-        elif event["type"] == "error":
+def _chunks(unit: Unit) -> str:
+    return "\n\n".join(
+        "\n".join([*head, *filter(None, [step.code]), head[0].partition("{")[0]])
+        for step in unit.steps
+        if (head := step.request.get("head"))
+    )
+
+
+def _taken(events: list[Event], step: Step, kernel: Kernel, run: Run) -> bool:
+    """Files the events of an R step, and says whether the unit may go on."""
+    for event in events:
+        if event["type"] == "error":
             run.failure = _failure(step, event)
+        elif event["type"] == "stopped":
+            fix = "remove what follows, or put it in a comment"
+            run.failure = kernel.fault("knitr stopped here, before the end of the chapter", fix)
         else:
             (run.page if event["type"] == "headers" else run.steps[-1]).append(event)
             shown = (
                 item for layout in event.get("layouts", ())[:1] for item in layout.get("shown", ())
             )
             kernel.printed += sum(len(item["text"]) for item in shown if item["kind"] == "stdout")
-    if not run.page and not run.failure:
-        fix = "remove what follows, or put it in a comment"
-        run.failure = kernel.fault("knitr stopped here, before the end of the chapter", fix)
+            kernel.check_limits()
+    return not run.failure
+
+
+def _knit(
+    kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints, formats: list[str]
+) -> None:
+    request = {
+        "document": _frame(unit),
+        "formats": formats,
+        "params": json.dumps(unit.settings["params"]),
+        "page": unit.settings["page"],
+        "page_folder": str((checkpoints.project.root / unit.chapter).parent),
+    }
+    step, rank = unit.steps[0], 0
+    if not (
+        _taken(kernel.events("knit", request), step, kernel, run)
+        and _taken(kernel.ask("parse", _chunks(unit)), step, kernel, run)
+    ):
+        return
+    for step in unit.steps:
+        kernel.begin(step.place(), step.options["timeout"])
+        run.steps.append([])
+        is_chunk = "head" in step.request
+        rank += is_chunk
+        told = {"table": False, "code": step.code, "rank": rank} | step.request
+        if not _taken(kernel.events("chunk" if is_chunk else "inline", told), step, kernel, run):
+            return
+        checkpoints.offer(kernel, run.steps)
+        kernel.begin(step.place(), step.options["timeout"])
+        closing = kernel.events("close", step.request.get("record", [])) if is_chunk else []
+        if not _taken(closing, step, kernel, run):
+            return
+    _taken(kernel.events("page"), step, kernel, run)
 
 
 def _run_once(unit: Unit, project: Project, stop: threading.Event, formats: list[str]) -> Run:
@@ -160,39 +189,38 @@ def _run_once(unit: Unit, project: Project, stop: threading.Event, formats: list
             "directory": str(directory),
         },
     }
+    checkpoints = Checkpoints(unit, project, formats == unit.settings.get("formats", []))
     # As in Quarto, R starts at the root, where its profile is, and knitr moves it.
-    folder = project.root if unit.language == "r" else directory
-    with started(folder, kernel_environment(unit, project), stop) as kernel:
-        run = Run(scratch=kernel.scratch)
+    with checkpoints.kernel(project.root if unit.language == "r" else directory, stop) as kernel:
+        run = Run(home=kernel.home, spared=checkpoints.spared)
+        if checkpoints.resumed_after >= 0:
+            run.resumed_after = unit.steps[checkpoints.resumed_after].place()
         kernel.begin(unit.place)
-        kernel.wait_until_heard()
-        _start(kernel, settings, unit.place)
+        _start(kernel, settings)
         if unit.language == "r":
-            _knit(kernel, unit, run, project, formats)
+            _knit(kernel, unit, run, checkpoints, formats)
         else:
-            _run_cells(kernel, unit, run)
+            _run_cells(kernel, unit, run, checkpoints)
         kernel.begin(unit.place)
-        run.report = _call(kernel, "finish", None)[-1]
-        run.trace = read_trace(kernel.log, folder)
+        run.report = kernel.ask("report")[-1]
+        run.trace = kernel.reader.read()
     return run
 
 
-def _start(kernel: Kernel, settings: dict[str, Any], place: Place) -> None:
-    module = "__import__('importlib').import_module('chiffres.in_kernel.session')"
-    for message in kernel.messages(f"{module}.start(get_ipython(), {json.dumps(settings)!r})"):
-        if message["msg_type"] == "error":
-            language, cause = settings["language"], "{ename}: {evalue}".format(**message["content"])
-            fix = "R chunks need R with rmarkdown, and rpy2: install chiffres[r]" * (
-                language == "r"
-            )
-            raise BookError(place, f"cannot start {language}: {cause}", fix, "execution")
+def _start(kernel: Kernel, settings: dict[str, Any]) -> None:
+    try:
+        kernel.events("start", settings)
+    except BookError as error:
+        language = settings["language"]
+        fix = "R chunks need R with rmarkdown, and rpy2: install chiffres[r]" * (language == "r")
+        raise kernel.fault(f"cannot start {language}: {error.finding.message}", fix) from None
 
 
 def execute(unit: Unit, project: Project, stop: threading.Event) -> Run:
     formats = unit.settings.get("formats", [])
     run = _run_once(unit, project, stop, formats)
     asked = any(event.pop("asked_format", False) for event in run.page)
-    if not run.failure and (asked or ASKS_FORMAT.search(_document(unit) if formats else "")):
+    if not run.failure and (asked or ASKS_FORMAT.search(_chunks(unit) if formats else "")):
         for rank, format in list(enumerate(formats))[1:]:
             _adopt(run, _run_once(unit, project, stop, [format]), rank, unit)
     return run
@@ -203,7 +231,7 @@ def _adopt(run: Run, other: Run, rank: int, unit: Unit) -> None:
     if other.failure:
         raise other.failure
     if run.trace and other.trace:
-        run.trace.add(other.trace, other.scratch, run.scratch)
+        run.trace.add(other.trace, other.home, run.home)
     for step, ours, theirs in zip(
         [*unit.steps, None], [*run.steps, run.page], [*other.steps, other.page], strict=True
     ):

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from chiffres.files import ABSENT, digest, file_digest
 from chiffres.run.trace import Trace
@@ -152,6 +153,20 @@ class Footprint:
         footprint.paths[EXAMINED] |= dict.fromkeys(
             names(trace.absent - read - trace.examined), ABSENT
         )
+        return footprint
+
+    @classmethod
+    def of_unit(
+        cls,
+        trace: Trace,
+        disk: Disk,
+        ignored: Iterable[Path],
+        report: Mapping[str, Any],
+        environment: Mapping[str, str],
+    ) -> "Footprint":
+        """With what its kernel reports, which no system call shows."""
+        footprint = cls.of(trace, disk, ignored, report["modules"], report["import_folders"])
+        footprint.settings, footprint.asked = settings_in(environment), report["variables"]
         return footprint
 
     def _installed_state(self, disk: Disk) -> str:

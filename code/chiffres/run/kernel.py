@@ -1,136 +1,189 @@
-"""A Jupyter kernel of this interpreter, traced, that leaves no process behind."""
+"""A kernel of this interpreter, traced, that leaves no process behind but its checkpoints."""
 
+import json
 import os
 import signal
+import socket
 import subprocess
 import sys
-import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from queue import Empty
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import KernelManager
-
 from chiffres.findings import BookError, Place
+from chiffres.in_kernel.channel import DONE, EVENT, FAULT
 from chiffres.run.footprint import TOOL
-from chiffres.run.trace import traced
+from chiffres.run.trace import TraceReader, traced
+from chiffres.run.units import Event
 
 START_SECONDS = 120
 MAX_PRINTED = 1_000_000
-# The system refuses a socket whose path is much longer.
-MAX_TEMPORARY_PATH = 60
+# What a kernel's home holds. Its checkpoints share it, and lie in it.
+SCRATCH, LOG, STREAMS = "tmp", "trace", ("stdout", "stderr")
+
+Message = dict[str, Any]
 
 
-class _Manager(KernelManager):
-    log_file: Path
-
-    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
-        return traced(super().format_kernel_cmd(extra_arguments), self.log_file)
+def tool_environment(environment: dict[str, str]) -> dict[str, str]:
+    """In which this interpreter finds the tool."""
+    folders = [
+        environment.get("PYTHONPATH"),
+        "" if str(TOOL).startswith(sys.prefix) else TOOL.parent,
+    ]
+    return environment | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, folders)))}
 
 
 class Kernel:
-    def __init__(self, manager: _Manager, scratch: Path, stop: threading.Event) -> None:
-        self.manager, self.client, self.stop = manager, manager.client(), stop
-        self.scratch, self.log = scratch, manager.log_file
-        self.process: subprocess.Popen[bytes] = vars(manager.provisioner)["process"]
-        self.place, self.seconds, self.deadline, self.printed = Place(""), 0.0, 0.0, 0
+    def __init__(self, home: Path, reader: TraceReader, stop: threading.Event) -> None:
+        self.home, self.scratch, self.reader, self.stop = home, home / SCRATCH, reader, stop
+        self.pid = 0
+        self._process: subprocess.Popen[bytes] | None = None
+        self._line, their_line = socket.socketpair()
+        self._lifeline, their_lifeline = socket.socketpair()
+        self._theirs = [their_line, their_lifeline]
+        self._received = bytearray()
+        # The answers so far, and those of them that a resumed kernel has already given.
+        self.transcript: list[list[Message]] = []
+        self.replay: deque[list[Message]] = deque()
+        self.begin(Place(""))
+
+    def _variables(self, environment: dict[str, str]) -> dict[str, str]:
+        private = dict.fromkeys(("TMPDIR", "IPYTHONDIR"), str(self.scratch))
+        return tool_environment(environment) | private
+
+    def start(self, folder: Path, environment: dict[str, str]) -> None:
+        self.scratch.mkdir()
+        line, lifeline = self._theirs
+        descriptors = line.fileno(), lifeline.fileno()
+        command = [sys.executable, "-P", "-m", "chiffres.in_kernel", *map(str, descriptors)]
+        out, err = (self.home / name for name in STREAMS)
+        with line, lifeline, out.open("ab") as stdout, err.open("ab") as stderr:
+            self._process = subprocess.Popen(
+                traced(command, self.home / LOG),
+                cwd=folder,
+                env=self._variables(environment),
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+        self.pid = self._process.pid
+
+    def resume(self, door: Path, environment: dict[str, str]) -> bool:
+        """Whether the checkpoint there has forked a kernel for us."""
+        line, lifeline = self._theirs
+        try:
+            with line, lifeline, socket.socket(socket.AF_UNIX) as checkpoint:
+                checkpoint.connect(str(door))
+                socket.send_fds(checkpoint, [b"."], [line.fileno(), lifeline.fileno()])
+            (resumed,) = self._answer()
+            self.pid = resumed["content"]["pid"]
+            self.ask("variables", self._variables(environment))
+        except (OSError, BookError):
+            return False
+        return True
+
+    def close(self) -> None:
+        if self.pid:
+            with suppress(ProcessLookupError, PermissionError):
+                # The kernel leads a process group, which holds whatever its chunks started.
+                os.killpg(self.pid, signal.SIGKILL)
+        if self._process:
+            self._process.wait()
+        for end in (self._line, self._lifeline, *self._theirs):
+            end.close()
 
     def begin(self, place: Place, seconds: float = START_SECONDS) -> None:
         """What follows is charged to this place, and must end in time."""
         self.place, self.seconds = place, seconds
         self.deadline, self.printed = time.monotonic() + seconds, 0
+        self._written = self._written_by_others()
 
     def fault(self, message: str, fix: str = "") -> BookError:
         return BookError(self.place, message, fix, "execution")
 
-    def wait_until_heard(self) -> None:
-        """The client's own wait adds a fifth of a second to drain messages that we ignore."""
-        while self.manager.is_alive() and time.monotonic() < self.deadline:
-            self.client.kernel_info()
-            with suppress(Empty):
-                self.client.get_iopub_msg(timeout=0.1)
-                return
-        raise self.fault("the kernel did not start", "check that ipykernel runs")
+    def messages(self, method: str, request: object = None) -> list[Message]:
+        """The answer to a request that takes the unit further."""
+        answer = self.replay.popleft() if self.replay else self._exchange(method, request)
+        self.transcript.append(answer)
+        return list(json.loads(json.dumps(answer)))
 
-    def messages(self, code: str, is_cell: bool = False) -> Iterator[dict[str, Any]]:
-        request = self.client.execute(
-            code, silent=not is_cell, store_history=is_cell, allow_stdin=False, stop_on_error=False
-        )
-        while True:
-            if self.stop.is_set():
-                raise self.fault("interrupted")
-            if time.monotonic() > self.deadline:
-                fix = "make it quicker, or allow more with '#| timeout: SECONDS'"
-                raise self.fault(f"this chunk ran past its limit of {self.seconds} s", fix)
-            if self.printed > MAX_PRINTED:
-                raise self.fault("this chunk printed more than the limit of 1 MB", "print less")
-            try:
-                message = self.client.get_iopub_msg(timeout=0.2)
-            except Empty:
-                if self.manager.is_alive():
-                    self.printed = max(self.printed, self._held_by_r())
-                    continue
-                fix = "look for a crash in compiled code, a call to exit, or a lack of memory"
-                raise self.fault("the kernel died in this chunk", fix) from None
-            if message["parent_header"].get("msg_id") != request:
-                continue
-            if message["content"].get("execution_state") == "idle":
-                return
+    def events(self, method: str, request: object = None) -> list[Event]:
+        return [m["content"] for m in self.messages(method, request) if m["msg_type"] == EVENT]
+
+    def ask(self, method: str, request: object = None) -> list[Event]:
+        """For a request that is no part of the unit's history, and is never replayed."""
+        return [m["content"] for m in self._exchange(method, request) if m["msg_type"] == EVENT]
+
+    def _exchange(self, method: str, request: object) -> list[Message]:
+        self._line.settimeout(None)
+        # A kernel that has died is told apart below.
+        with suppress(OSError):
+            self._line.sendall(f"{json.dumps([method, request])}\n".encode())
+        return list(self._answer())
+
+    def _answer(self) -> Iterator[Message]:
+        while (message := self._next_message())["msg_type"] != DONE:
+            if message["msg_type"] == FAULT:
+                raise self.fault("{ename}: {evalue}".format(**message["content"]))
             if message["msg_type"] == "stream":
                 self.printed += len(message["content"]["text"])
             yield message
+
+    def _next_message(self) -> Message:
+        self._line.settimeout(0.2)
+        searched = 0
+        while (end := self._received.find(b"\n", searched)) < 0:
+            self.check_limits()
+            searched = len(self._received)
+            try:
+                data = self._line.recv(1 << 20)
+            except TimeoutError:
+                written = self._written_by_others() - self._written
+                self.printed = max(self.printed, self._held_by_r(), written)
+                if self._is_alive():
+                    continue
+                data = b""
+            except ConnectionError:
+                data = b""
+            if not data:
+                fix = "look for a crash in compiled code, a call to exit, or a lack of memory"
+                raise self.fault("the kernel died in this chunk", fix)
+            self._received += data
+        self.check_limits()
+        message = json.loads(self._received[:end])
+        del self._received[: end + 1]
+        return dict(message)
+
+    def check_limits(self) -> None:
+        if self.stop.is_set():
+            raise self.fault("interrupted")
+        if time.monotonic() > self.deadline:
+            fix = "make it quicker, or allow more with '#| timeout: SECONDS'"
+            raise self.fault(f"this chunk ran past its limit of {self.seconds} s", fix)
+        if self.printed > MAX_PRINTED:
+            raise self.fault("this chunk printed more than the limit of 1 MB", "print less")
+
+    def _is_alive(self) -> bool:
+        """Its line may stay open after its death, in strace or in a worker."""
+        if self._process:
+            return self._process.poll() is None
+        return not self.pid or Path(f"/proc/{self.pid}/exe").exists()
+
+    def _written_by_others(self) -> int:
+        paths = (self.home / name for name in STREAMS)
+        return sum(path.stat().st_size for path in paths if path.exists())
 
     def _held_by_r(self) -> int:
         """knitr holds what a chunk prints in a nameless file, until the expression ends."""
         sizes = [0]
         with suppress(OSError):
-            for link in Path(f"/proc/{self.process.pid}/fd").iterdir():
+            for link in Path(f"/proc/{self.pid}/fd").iterdir():
                 if link.readlink().match("Rf* (deleted)"):
                     sizes.append(link.stat().st_size)
         return max(sizes)
-
-
-@contextmanager
-def started(folder: Path, environment: dict[str, str], stop: threading.Event) -> Iterator[Kernel]:
-    parent = "/tmp" if len(tempfile.gettempdir().encode()) > MAX_TEMPORARY_PATH else None
-    with tempfile.TemporaryDirectory(prefix="chiffres-", dir=parent) as name:
-        scratch = Path(name).resolve()
-        # With no kernel folders, the one kernel is this interpreter's.
-        manager = _Manager(
-            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-            transport="ipc",
-            ip=f"{scratch}/socket",
-            connection_file=f"{scratch}/kernel.json",
-        )
-        manager.log_file = scratch / "trace"
-        folders = [
-            environment.get("PYTHONPATH"),
-            "" if str(TOOL).startswith(sys.prefix) else TOOL.parent,
-        ]
-        private = {
-            **dict.fromkeys(("TMPDIR", "IPYTHONDIR"), str(scratch)),
-            "PYTHONPATH": os.pathsep.join(map(str, filter(None, folders))),
-        }
-        manager.start_kernel(
-            cwd=str(folder),
-            env=environment | private,
-            extra_arguments=["--HistoryManager.enabled=False"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        kernel = Kernel(manager, scratch, stop)
-        try:
-            kernel.client.start_channels(stdin=False, hb=False, control=False)
-            yield kernel
-        finally:
-            kernel.client.stop_channels()
-            with suppress(ProcessLookupError, PermissionError):
-                # The kernel leads a process group, which holds whatever its chunks started.
-                os.killpg(kernel.process.pid, signal.SIGKILL)
-            kernel.process.wait()
-            manager.shutdown_kernel(now=True)

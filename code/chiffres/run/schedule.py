@@ -14,9 +14,9 @@ from chiffres.files import ABSENT
 from chiffres.findings import BookError, Finding
 from chiffres.project import Project
 from chiffres.report import say
-from chiffres.run.chance import A_DRAW, THE_CLOCK, chance_in
+from chiffres.run.chance import why_volatile
 from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import EXAMINED, LISTED, READ, Disk, Footprint, settings_in
+from chiffres.run.footprint import EXAMINED, LISTED, READ, Disk, Footprint
 from chiffres.run.results import Result, portable_digest
 from chiffres.run.store import Store
 from chiffres.run.trace import Trace
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 # Libraries try any text as a path, and Python several endings for a package's first file.
 FILE_NAME = re.compile(r"(?!.*(__init__|pydevd))[\w ./-]{0,200}\.[a-zA-Z]\w{0,9}")
-UNTRACED = "strace cannot run here, so nothing says what it reads"
 
 
 def _changed_meanwhile(unit: Unit, name: str) -> BookError:
@@ -111,6 +110,8 @@ class Runner:
     def _run_one(self, unit: Unit) -> str:
         from filelock import FileLock
 
+        from chiffres.run.execute import execute
+
         self.store.folder(unit).mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.store.folder(unit) / "lock"):
@@ -118,29 +119,27 @@ class Runner:
                     self.results[unit] = result
                     return "was run by another build"
                 started = time.time()
-                result, footprint = self._execute(unit, started)
+                run = execute(unit, self.project, self._stop)
+                result, footprint = self._result_of(run, unit, started)
                 self.store.save(unit, result, footprint)
-                self.store.note_seconds(unit, time.time() - started)
+                self.store.note_seconds(unit, time.time() - started + run.spared)
                 self.results[unit] = result
         except BookError as error:
             self.failures[unit] = error.finding
             return "failed"
         again = f", and runs each time: {result.volatile}" if result.volatile else ""
-        return f"{time.time() - started:.1f} s{again}"
+        resumed = f", resumed after {run.resumed_after}" if run.resumed_after else ""
+        return f"{time.time() - started:.1f} s{resumed}{again}"
 
-    def _execute(self, unit: Unit, started: float) -> tuple[Result, Footprint]:
-        from chiffres.run.execute import execute
-
-        root, run = self.project.root, execute(unit, self.project, self._stop)
-        footprint = Footprint.of(
+    def _result_of(self, run: "Run", unit: Unit, started: float) -> tuple[Result, Footprint]:
+        root = self.project.root
+        footprint = Footprint.of_unit(
             run.trace or self._guessed_trace(unit),
             Disk(root),
-            [run.scratch, self.project.state_dir],
-            run.report["modules"],
-            run.report["import_folders"],
+            [run.home, self.project.state_dir],
+            run.report,
+            kernel_environment(unit, self.project),
         )
-        footprint.settings = settings_in(kernel_environment(unit, self.project))
-        footprint.asked = run.report["variables"]
         absent = [name for name, state in footprint.paths[EXAMINED].items() if state == ABSENT]
         if run.failure:
             missing = [name for name in self.project.missing_data if name in absent]
@@ -161,7 +160,7 @@ class Runner:
         )
         files = {name: ABSENT if name in absent else portable_digest(root / name) for name in names}
         packages = self.store.versions.versions_of(run.report["packages"])
-        volatile = self._why_volatile(unit, run, footprint)
+        volatile = why_volatile(unit.steps, run.steps, run.trace, footprint, root)
         volatile = volatile or "".join(f"{name} changed as it ran" for name in touched[:1])
         return Result(
             unit.key, files, packages, footprint.written, run.steps, run.page, volatile
@@ -175,19 +174,3 @@ class Runner:
         paths = {root / name for name in names | set(known.files if known else ())}
         read = {str(path) for path in paths if path.exists()}
         return Trace(read=read, absent=set(map(str, paths)) - read)
-
-    def _why_volatile(self, unit: Unit, run: "Run", footprint: Footprint) -> str:
-        if not run.trace:
-            return UNTRACED
-        if run.trace.used_network:
-            return "it uses the network"
-        for step, events in zip(unit.steps, run.steps, strict=True):
-            if {"type": "unseeded"} in events:
-                return f"{A_DRAW}, at {step.place()}"
-        if any(program.endswith("/date") for program in run.trace.programs):
-            return THE_CLOCK
-        helpers = (n for n in footprint.paths[READ] if n.lower().endswith((".py", ".r")))
-        paths = (self.project.root / name for name in helpers if "-packages/" not in name)
-        sources = [path.read_text(errors="replace") for path in paths if path.is_file()]
-        heads = ("\n".join(step.request.get("head", ())).replace("#|", "") for step in unit.steps)
-        return chance_in([*(step.code for step in unit.steps), *heads, *sources])

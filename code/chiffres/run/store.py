@@ -24,8 +24,9 @@ VOUCHED_FOR = "CHIFFRES_VOUCHED_FOR"
 
 
 @cache
-def _runtime() -> str:
-    drivers = ("execute", "kernel", "environment", "trace", "footprint", "chance", "schedule")
+def runtime() -> str:
+    drivers = ["execute", "kernel", "checkpoints", "environment"]
+    drivers += ["trace", "footprint", "chance", "schedule"]
     sources = [*sorted(TOOL.glob("in_kernel/*.*")), *(TOOL / f"run/{name}.py" for name in drivers)]
     return digest([file_digest(path) for path in [*sources, TOOL / "quote/formats.py"]])
 
@@ -41,7 +42,7 @@ class Store:
         return self.cache_dir / f"{Path(unit.slug).name}-{digest(unit.slug)[:8]}"
 
     def _entry(self, unit: Unit) -> Path:
-        return self.folder(unit) / f"{digest(unit.key, _runtime())[:24]}.json"
+        return self.folder(unit) / f"{digest(unit.key, runtime())[:24]}.json"
 
     def cached(self, unit: Unit) -> Result | None:
         try:

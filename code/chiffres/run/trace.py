@@ -9,12 +9,13 @@ import sys
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any, Self
 
 # Paths that a kernel probes in order to speak to us, in order with its other calls.
 START_MARK, IMPORT_MARK = "/chiffres/start", "/chiffres/import"
-# With -D the program stays our own child, and strace watches from aside.
+# With -DDD the program stays our own child, and strace watches from a session of its own.
 OPTIONS = (
-    "-D -f -qq -y --seccomp-bpf -e signal=none -e verbose=connect "
+    "-DDD -f -qq -y --seccomp-bpf -e signal=none -e verbose=connect "
     # Deno aborts when a traced child ends before its tracer says so; it does well without pidfd.
     "-e trace=%file,connect,fchdir,pidfd_open -e inject=pidfd_open:error=ENOSYS"
 )
@@ -77,13 +78,46 @@ def _unescaped(text: str) -> str:
     return os.fsdecode(codecs.escape_decode(text)[0]) if "\\" in text else text
 
 
-class _Reader:
-    def __init__(self, folder: str) -> None:
-        self.trace = Trace()
-        self.folder = folder
+class TraceReader:
+    """Reads a log as it grows. `folder` is where the program started."""
+
+    def __init__(self, log: Path, folder: Path) -> None:
+        self.log, self.position, self.trace = log, 0, Trace()
+        self.folder = str(folder)
         self.folders: dict[str, str] = {}
         self.previous: dict[str, str] = {}
         self.pythons: set[str] = set()
+        self.begun: dict[str, str] = {}
+
+    def state(self) -> dict[str, Any]:
+        trace = {k: sorted(v) if isinstance(v, set) else v for k, v in vars(self.trace).items()}
+        return {"folder": self.folder, "trace": trace}
+
+    @classmethod
+    def resumed(cls, log: Path, state: dict[str, Any]) -> Self:
+        """For a fork of the program as it was in that state. The log has gone on without it."""
+        reader = cls(log, Path(state["folder"]))
+        reader.position = log.stat().st_size
+        for name, was in state["trace"].items():
+            vars(reader.trace)[name] = set(was) if isinstance(was, list) else was
+        return reader
+
+    def read(self) -> Trace | None:
+        """All so far, or None if nothing was traced."""
+        if not self.log.exists():
+            return None
+        with self.log.open("rb") as file:
+            file.seek(self.position)
+            lines, newline, _ = file.read().rpartition(b"\n")
+        self.position += len(lines + newline)
+        for line in lines.decode("ascii", "replace").split("\n"):
+            if match := CALL.match(line):
+                process, text = match[1], self.begun.pop(match[1], "") + match[2]
+                if text.endswith(UNFINISHED):
+                    self.begun[process] = text.removesuffix(UNFINISHED)
+                else:
+                    self.call(process, text)
+        return self.trace
 
     def path(self, process: str, match: re.Match[str]) -> str:
         if match[1] == "AT_FDCWD":
@@ -157,17 +191,4 @@ class _Reader:
 
 
 def read_trace(log: Path, folder: Path) -> Trace | None:
-    """`folder` is where the program started. None if nothing was traced."""
-    if not log.exists():
-        return None
-    reader = _Reader(str(folder))
-    begun: dict[str, str] = {}
-    with log.open(encoding="ascii", errors="replace") as lines:
-        for line in lines:
-            if match := CALL.match(line):
-                process, text = match[1], begun.pop(match[1], "") + match[2]
-                if text.endswith(UNFINISHED):
-                    begun[process] = text.removesuffix(UNFINISHED)
-                else:
-                    reader.call(process, text)
-    return reader.trace
+    return TraceReader(log, folder).read()

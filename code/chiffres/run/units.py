@@ -82,12 +82,14 @@ class Unit:
     def place(self) -> Place:
         return next(step.place() for step in self.steps if not isinstance(step.origin, Place))
 
+    @property
+    def setting(self) -> list[object]:
+        """All that its result depends on in the sources, besides its steps."""
+        return [self.language, self.directory, self.lang, self.import_path, self.settings]
+
     @cached_property
     def key(self) -> str:
-        steps = [(step.code, step.request) for step in self.steps]
-        return digest(
-            self.language, self.directory, self.lang, self.import_path, self.settings, steps
-        )
+        return digest(*self.setting, [(step.code, step.request) for step in self.steps])
 
 
 def takes_parameters(chunk: Chunk) -> bool:

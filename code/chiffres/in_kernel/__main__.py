@@ -1,0 +1,3 @@
+from chiffres.in_kernel.serve import main
+
+main()

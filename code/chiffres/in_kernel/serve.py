@@ -1,0 +1,31 @@
+"""A kernel's life: its first request starts a session, which answers the others."""
+
+import builtins
+import os
+import sys
+from typing import Any
+
+from chiffres.in_kernel.channel import FAULT, channel
+from chiffres.in_kernel.session import Session
+
+
+def _session(settings: dict[str, Any]) -> Session:
+    if settings["language"] == "r":
+        from chiffres.in_kernel.r_session import RSession
+
+        return RSession(settings)
+    from chiffres.in_kernel.jupyter import Jupyter
+    from chiffres.in_kernel.python_session import PythonSession
+
+    return PythonSession(Jupyter(), settings)
+
+
+def main() -> None:
+    channel.open(*map(int, sys.argv[1:]))
+    del sys.argv[1:]
+    environment = dict(os.environ)
+    try:
+        session = vars(builtins)["__chiffres__"] = _session(channel.next_request()[1])
+        session.serve(environment)
+    except Exception as error:
+        channel.send(FAULT, {"ename": type(error).__name__, "evalue": str(error)})

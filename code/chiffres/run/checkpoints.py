@@ -1,0 +1,175 @@
+"""Gives a unit its kernel: a fork of the last checkpoint that still holds, or else a new one."""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from chiffres.files import digest, file_digest, write_if_changed
+from chiffres.project import Project
+from chiffres.run import resident
+from chiffres.run.chance import why_volatile
+from chiffres.run.environment import kernel_environment
+from chiffres.run.footprint import NOT_INPUTS, Disk, Footprint, settings_in
+from chiffres.run.kernel import LOG, SCRATCH, Kernel, Message
+from chiffres.run.store import runtime
+from chiffres.run.trace import TraceReader
+from chiffres.run.units import Event, Unit
+
+# Less than this is sooner computed again than checked.
+WORTH_SECONDS = 0.5
+MAX_SCRATCH_BYTES = 100_000_000
+RECORD, DOOR = "record.json", "door"
+
+
+@dataclass
+class Record:
+    """All that the driver knew when it left a checkpoint."""
+
+    transcript: list[list[Message]]
+    reader: dict[str, Any]
+    footprint: dict[str, Any]
+    # Later chunks may have changed what the earlier ones wrote.
+    written: dict[str, str]
+    seconds: float
+
+
+def _state(path: str) -> str:
+    return "folder" if Path(path).is_dir() else file_digest(Path(path))
+
+
+class Checkpoints:
+    """Those of one unit. A driver holds the unit's lock, so no other uses them meanwhile."""
+
+    def __init__(self, unit: Unit, project: Project, are_wanted: bool) -> None:
+        self.unit, self.project, self.started = unit, project, time.time()
+        self.environment, self.disk = kernel_environment(unit, project), Disk(project.root)
+        are_wanted = are_wanted and resident.is_wanted() and not unit.variant
+        self.folder = resident.folder_of(project) if are_wanted else None
+        self.owner = digest(unit.slug)[:8]
+        # The last step that was not run, and how long it had taken to get there.
+        self.resumed_after, self.spared = -1, 0.0
+        self._last = self.started
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the checkpoint after each step's code, which comes before its `record` option."""
+        unit, names = self.unit, []
+        past = digest(runtime(), sys.executable, unit.setting)
+        for step in unit.steps:
+            body = {key: value for key, value in step.request.items() if key != "record"}
+            names.append(digest(past, step.code, body)[:12])
+            past = digest(past, step.code, step.request)
+        return names
+
+    @contextmanager
+    def kernel(self, folder: Path, stop: threading.Event) -> Iterator[Kernel]:
+        for checkpoint in self._latest_first():
+            with ExitStack() as stack:
+                if kernel := self._resumed(checkpoint, stop, stack):
+                    yield kernel
+                    return
+            shutil.rmtree(checkpoint, ignore_errors=True)
+        home = Path(tempfile.mkdtemp(prefix=self._prefix, dir=self.folder)).resolve()
+        with resident.locked(home):
+            kernel = Kernel(home, TraceReader(home / LOG, folder), stop)
+            try:
+                kernel.start(folder, self.environment)
+                yield kernel
+            finally:
+                kernel.close()
+                if not any(home.glob(f"*/{RECORD}")):
+                    shutil.rmtree(home, ignore_errors=True)
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.owner}-" if self.folder else "chiffres-"
+
+    def _latest_first(self) -> list[Path]:
+        """Those that the chapter has left behind are dropped on the way."""
+        found = []
+        for record in self.folder.glob(f"{self.owner}-*/*/{RECORD}") if self.folder else ():
+            if record.parent.name in self.names:
+                found.append(record.parent)
+                with suppress(OSError):
+                    os.utime(record.parent)
+            else:
+                shutil.rmtree(record.parent, ignore_errors=True)
+        return sorted(found, key=lambda path: self.names.index(path.name), reverse=True)
+
+    def _resumed(self, checkpoint: Path, stop: threading.Event, stack: ExitStack) -> Kernel | None:
+        home, index = checkpoint.parent, self.names.index(checkpoint.name)
+        # The keeper may drop it at any moment.
+        try:
+            stack.enter_context(resident.locked(home))
+            record = Record(**json.loads((checkpoint / RECORD).read_bytes()))
+            if not self._holds(record, index):
+                return None
+            shutil.rmtree(home / SCRATCH)
+            shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
+            kernel = Kernel(home, TraceReader.resumed(home / LOG, record.reader), stop)
+        except OSError:
+            return None
+        stack.callback(kernel.close)
+        if not kernel.resume(checkpoint / DOOR, self.environment):
+            return None
+        kernel.replay = deque(record.transcript)
+        self.resumed_after, self.spared, self._last = index, record.seconds, time.time()
+        return kernel
+
+    def _holds(self, record: Record, index: int) -> bool:
+        footprint = Footprint(**record.footprint)
+        code = "\n".join(step.code for step in self.unit.steps[: index + 1])
+        return not (
+            any(_state(path) != state for path, state in record.written.items())
+            or any(footprint.changed_paths(self.disk))
+            or any(footprint.changed_variables(self.disk, settings_in(self.environment), code))
+        )
+
+    def offer(self, kernel: Kernel, steps: list[list[Event]]) -> None:
+        """Leaves a checkpoint after the last of these steps, if it is worth it and sure."""
+        seconds, index = time.time() - self._last, len(steps) - 1
+        if not self.folder or seconds < WORTH_SECONDS or index <= self.resumed_after:
+            return
+        if not (record := self._record(kernel, steps)):
+            return
+        checkpoint = kernel.home / self.names[index]
+        try:
+            shutil.copytree(kernel.scratch, checkpoint / SCRATCH, symlinks=True)
+            write_if_changed(checkpoint / RECORD, json.dumps(vars(record)))
+            keeper = resident.keeper_of(self.project, self.folder)
+        except OSError:
+            shutil.rmtree(checkpoint, ignore_errors=True)
+            return
+        request = {"door": str(checkpoint / DOOR), "keeper": str(keeper), "seconds": seconds}
+        kernel.ask("checkpoint", request)
+        self._last = time.time()
+
+    def _record(self, kernel: Kernel, steps: list[list[Event]]) -> Record | None:
+        kernel.begin(self.unit.place)
+        report, trace = kernel.ask("report")[-1], kernel.reader.read()
+        if not (report["is_resumable"] and trace):
+            return None
+        if sum(path.lstat().st_size for path in kernel.scratch.rglob("*")) > MAX_SCRATCH_BYTES:
+            return None
+        footprint = Footprint.of_unit(
+            trace, self.disk, [kernel.home, self.project.state_dir], report, self.environment
+        )
+        if any(footprint.touched_since(self.project.root, self.started)):
+            return None
+        if why_volatile(self.unit.steps[: len(steps)], steps, trace, footprint, self.project.root):
+            return None
+        outside = (path for path in trace.written if not path.startswith(f"{kernel.home}/"))
+        written = {path: _state(path) for path in outside if not NOT_INPUTS.search(path)}
+        seconds = self.spared + time.time() - self.started
+        return Record(kernel.transcript, kernel.reader.state(), vars(footprint), written, seconds)
