@@ -110,7 +110,8 @@ def residents(project):
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             words = " ".join(process.cmdline())
-            if "-m chiffres." in words and str(project.root) in str(process.environ()) + words:
+            is_ours = "chiffres.in_kernel" in words or "chiffres.run.keeper" in words
+            if is_ours and str(project.root) in str(process.environ()) + words:
                 found.append(process)
     return found
 
@@ -277,7 +278,8 @@ import json, os, socket, sys
 held = b"x" * 200_000_000
 line = socket.socket(socket.AF_UNIX)
 line.connect("keeper")
-line.sendall(json.dumps({"pid": os.getpid(), "door": sys.argv[1], "seconds": int(sys.argv[2])}).encode())
+about = {"folder": sys.argv[1], "unit": sys.argv[2], "seconds": int(sys.argv[2]), "steps_left": 1}
+line.sendall(json.dumps(about | {"pid": os.getpid()}).encode())
 line.recv(1)
 """
 
@@ -293,9 +295,7 @@ def test_the_keeper_drops_what_spares_least_past_its_memory_and_all_when_idle(
     holders = {}
     for seconds in ("60", "1"):
         (folder := tmp_path / "home" / seconds).mkdir(parents=True)
-        holders[seconds] = subprocess.Popen(
-            [sys.executable, "-c", HOLDER, folder / "door", seconds]
-        )
+        holders[seconds] = subprocess.Popen([sys.executable, "-c", HOLDER, folder, seconds])
     running = threading.Thread(
         target=keeper.Keeper(door, tmp_path, tmp_path / "token").run, daemon=True
     )

@@ -21,8 +21,9 @@ from typing import Any
 from chiffres.in_kernel.channel import channel, emit
 
 THREADS, MAPS = Path("/proc/self/task"), Path("/proc/self/maps")
+_libc = ctypes.PyDLL(None)
 # `os.fork` runs libraries' handlers for a new worker, and one of them seeds `random` afresh.
-_fork: Callable[[], int] = ctypes.PyDLL(None).fork
+_fork: Callable[[], int] = _libc.fork
 
 
 def _descriptors() -> dict[int, str]:
@@ -113,13 +114,16 @@ class Checkpoints:
                 keeper.connect(request["keeper"])
             except OSError:
                 return
+            # What the allocator holds for later would count against the keeper's memory.
+            with suppress(AttributeError):
+                _libc.malloc_trim(0)
             if not _detach():
                 return
             try:
                 # The numbers stay taken, for the next driver's line.
                 os.dup2(0, channel.descriptor)
                 os.dup2(0, channel.lifeline)
-                keeper.sendall(json.dumps(request | {"pid": os.getpid()}).encode())
+                keeper.sendall(json.dumps(request["about"] | {"pid": os.getpid()}).encode())
                 self._sleep(door, keeper)
                 for descriptor, (position, identity) in files.items():
                     if _identity(descriptor) != identity:

@@ -112,8 +112,7 @@ class Jupyter:
         asyncio.set_event_loop(loop)
         self._runner = asyncio.Runner(loop_factory=lambda: loop)
         app: Any = _App.instance()
-        # Python's -P kept the working folder from hiding our modules. Chunks may import from it.
-        app.initialize(["--HistoryManager.enabled=False", "--IPKernelApp.ignore_cwd=False"])
+        app.initialize(["--HistoryManager.enabled=False"])
         self.kernel, self._requests = app.kernel, 0
         self.shell = app.shell
         self.streams: list[Any] = [sys.stdout, sys.stderr]

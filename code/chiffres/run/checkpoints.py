@@ -21,6 +21,7 @@ from chiffres.run import resident
 from chiffres.run.chance import why_volatile
 from chiffres.run.environment import kernel_environment
 from chiffres.run.footprint import NOT_INPUTS, Disk, Footprint, settings_in
+from chiffres.run.keeper import USED
 from chiffres.run.kernel import LOG, SCRATCH, Kernel, Message
 from chiffres.run.store import runtime
 from chiffres.run.trace import TraceReader
@@ -115,6 +116,7 @@ class Checkpoints:
             record = Record(**json.loads((checkpoint / RECORD).read_bytes()))
             if not self._holds(record, index):
                 return None
+            (checkpoint / USED).touch()
             shutil.rmtree(home / SCRATCH)
             shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
             kernel = Kernel(home, TraceReader.resumed(home / LOG, record.reader), stop)
@@ -151,7 +153,9 @@ class Checkpoints:
         except OSError:
             shutil.rmtree(checkpoint, ignore_errors=True)
             return
-        request = {"door": str(checkpoint / DOOR), "keeper": str(keeper), "seconds": seconds}
+        about = {"folder": str(checkpoint), "unit": self.owner, "seconds": record.seconds}
+        about["steps_left"] = len(self.unit.steps) - len(steps)
+        request = {"door": str(checkpoint / DOOR), "keeper": str(keeper), "about": about}
         kernel.ask("checkpoint", request)
         self._last = time.time()
 

@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-SOCKET = "keeper"
+SOCKET, USED = "keeper", "used"
 MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = 30 * 60
 TICK_SECONDS = 1
@@ -44,12 +44,20 @@ class Held:
     pid: int
     # A driver touches it at each use, and removes it once the chapter has moved on.
     folder: Path
-    # Of computation since the checkpoint before.
+    unit: str
+    # Of computation from the top, and how many of the unit's steps are still to come.
     seconds: float
+    steps_left: int
 
-    @property
-    def worth(self) -> float:
-        return self.seconds / (60 + _age(self.folder))
+
+def worth(held: Held, all_held: list[Held]) -> float:
+    """The seconds that it spares beyond the checkpoint before, for each edit that it would serve."""
+    others = [other for other in all_held if other.unit == held.unit]
+    before = max((o.seconds for o in others if o.steps_left > held.steps_left), default=0)
+    after = max((o.steps_left for o in others if o.steps_left < held.steps_left), default=-1)
+    # An author comes back to the same chunk, and soon.
+    likelihood = (10 if (held.folder / USED).exists() else 1) / (60 + _age(held.folder))
+    return (held.seconds - before) * (held.steps_left - after) * likelihood
 
 
 class Keeper:
@@ -91,7 +99,7 @@ class Keeper:
                 self.held[self.door.accept()[0]] = None
             elif text := line.recv(4096):
                 told = json.loads(text)
-                self.held[line] = Held(told["pid"], Path(told["door"]).parent, told["seconds"])
+                self.held[line] = Held(folder=Path(told.pop("folder")), **told)
             else:
                 self._drop(line)
 
@@ -105,10 +113,14 @@ class Keeper:
         if not self._has_moved():
             return
         while alive := {line: held for line, held in self.held.items() if held}:
-            pids = [os.getpid(), *(held.pid for held in alive.values())]
-            if sum(map(memory_of, pids)) <= MAX_BYTES:
+            sizes = {line: memory_of(held.pid) for line, held in alive.items()}
+            if sum(sizes.values()) + memory_of(os.getpid()) <= MAX_BYTES:
                 return
-            self._drop(min(alive, key=lambda line: alive[line].worth))
+            ratios = {
+                line: worth(held, [*alive.values()]) / (sizes[line] + 1)
+                for line, held in alive.items()
+            }
+            self._drop(min(ratios, key=ratios.__getitem__))
             time.sleep(0.05)
 
     def _has_moved(self) -> bool:

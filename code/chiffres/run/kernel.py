@@ -24,6 +24,11 @@ START_SECONDS = 120
 MAX_PRINTED = 1_000_000
 # What a kernel's home holds. Its checkpoints share it, and lie in it.
 SCRATCH, LOG, STREAMS = "tmp", "trace", ("stdout", "stderr")
+# The working folder must hide none of our modules. IPython puts it back, further down the path.
+LAUNCH = (
+    "import sys; sys.path[:] = filter(None, sys.path); "
+    "from chiffres.in_kernel.serve import main; main()"
+)
 
 Message = dict[str, Any]
 
@@ -59,7 +64,7 @@ class Kernel:
         self.scratch.mkdir()
         line, lifeline = self._theirs
         descriptors = line.fileno(), lifeline.fileno()
-        command = [sys.executable, "-P", "-m", "chiffres.in_kernel", *map(str, descriptors)]
+        command = [sys.executable, "-c", LAUNCH, *map(str, descriptors)]
         out, err = (self.home / name for name in STREAMS)
         with line, lifeline, out.open("ab") as stdout, err.open("ab") as stderr:
             self._process = subprocess.Popen(

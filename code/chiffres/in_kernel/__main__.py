@@ -1,3 +1,0 @@
-from chiffres.in_kernel.serve import main
-
-main()
