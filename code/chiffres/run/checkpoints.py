@@ -21,7 +21,7 @@ from chiffres.run import resident
 from chiffres.run.chance import why_volatile
 from chiffres.run.environment import kernel_environment
 from chiffres.run.footprint import NOT_INPUTS, Disk, Footprint, settings_in
-from chiffres.run.keeper import USED
+from chiffres.run.keeper import BEFORE_THE_EDIT
 from chiffres.run.kernel import LOG, SCRATCH, Kernel, Message
 from chiffres.run.store import runtime
 from chiffres.run.trace import TraceReader
@@ -73,6 +73,16 @@ class Checkpoints:
             past = digest(past, step.code, step.request)
         return names
 
+    @cached_property
+    def _before_the_edit(self) -> str:
+        """The name of the checkpoint that another edit in the same place will want."""
+        path, known = self.project.state_dir / "edited" / self.owner, []
+        with suppress(OSError):
+            known = path.read_text().split()
+        write_if_changed(path, " ".join(self.names))
+        same = [name for name in self.names if name in known]
+        return same[-1] if same else ""
+
     @contextmanager
     def kernel(self, folder: Path, stop: threading.Event) -> Iterator[Kernel]:
         for checkpoint in self._latest_first():
@@ -103,10 +113,16 @@ class Checkpoints:
             if record.parent.name in self.names:
                 found.append(record.parent)
                 with suppress(OSError):
-                    os.utime(record.parent)
+                    self._mark(record.parent)
             else:
                 shutil.rmtree(record.parent, ignore_errors=True)
         return sorted(found, key=lambda path: self.names.index(path.name), reverse=True)
+
+    def _mark(self, checkpoint: Path) -> None:
+        os.utime(checkpoint)
+        (checkpoint / BEFORE_THE_EDIT).unlink(missing_ok=True)
+        if checkpoint.name == self._before_the_edit:
+            (checkpoint / BEFORE_THE_EDIT).touch()
 
     def _resumed(self, checkpoint: Path, stop: threading.Event, stack: ExitStack) -> Kernel | None:
         home, index = checkpoint.parent, self.names.index(checkpoint.name)
@@ -116,7 +132,6 @@ class Checkpoints:
             record = Record(**json.loads((checkpoint / RECORD).read_bytes()))
             if not self._holds(record, index):
                 return None
-            (checkpoint / USED).touch()
             shutil.rmtree(home / SCRATCH)
             shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
             kernel = Kernel(home, TraceReader.resumed(home / LOG, record.reader), stop)
@@ -141,7 +156,9 @@ class Checkpoints:
     def offer(self, kernel: Kernel, steps: list[list[Event]]) -> None:
         """Leaves a checkpoint after the last of these steps, if it is worth it and sure."""
         seconds, index = time.time() - self._last, len(steps) - 1
-        if not self.folder or seconds < WORTH_SECONDS or index <= self.resumed_after:
+        if not self.folder or index <= self.resumed_after:
+            return
+        if self.names[index] != self._before_the_edit and seconds < WORTH_SECONDS:
             return
         if not (record := self._record(kernel, steps)):
             return
@@ -149,6 +166,7 @@ class Checkpoints:
         try:
             shutil.copytree(kernel.scratch, checkpoint / SCRATCH, symlinks=True)
             write_if_changed(checkpoint / RECORD, json.dumps(vars(record)))
+            self._mark(checkpoint)
             keeper = resident.keeper_of(self.project, self.folder)
         except OSError:
             shutil.rmtree(checkpoint, ignore_errors=True)

@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-SOCKET, USED = "keeper", "used"
+SOCKET, BEFORE_THE_EDIT = "keeper", "before-the-edit"
 MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = 30 * 60
 TICK_SECONDS = 1
@@ -51,13 +51,15 @@ class Held:
 
 
 def worth(held: Held, all_held: list[Held]) -> float:
-    """The seconds that it spares beyond the checkpoint before, for each edit that it would serve."""
+    """The seconds that it spares beyond the checkpoint before, times the edits that it serves."""
     others = [other for other in all_held if other.unit == held.unit]
     before = max((o.seconds for o in others if o.steps_left > held.steps_left), default=0)
     after = max((o.steps_left for o in others if o.steps_left < held.steps_left), default=-1)
+    spared = (held.seconds - before) * (held.steps_left - after)
     # An author comes back to the same chunk, and soon.
-    likelihood = (10 if (held.folder / USED).exists() else 1) / (60 + _age(held.folder))
-    return (held.seconds - before) * (held.steps_left - after) * likelihood
+    if (held.folder / BEFORE_THE_EDIT).exists():
+        spared = 100 * held.seconds
+    return spared / (60 + _age(held.folder))
 
 
 class Keeper:
