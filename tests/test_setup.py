@@ -148,13 +148,43 @@ echo "$1 optional=$NOSHOW_OPTIONAL"
 """
 
 
-def run_ci(clone, optional):
+CHROMIUM = {"chromium": "", "chromedriver": ""}
+APT = {"apt-get": 'echo "apt-get $*"', "sudo": 'echo sudo; shift; "$@"'}
+
+
+def run_ci(clone, optional, programs=CHROMIUM):
+    """With stand-ins for `programs`, and none of this machine's browsers or installers."""
     shutil.copytree(ROOT / ".ci", clone / ".ci")
     (clone / "livre").write_text(LIVRE)
-    environment = {"PATH": "/usr/bin:/bin", "NOSHOW_OPTIONAL": optional}
+    path = clone / "bin"
+    path.mkdir()
+    for name in ("bash", "dirname", "env", "install", "mkdir", "rm", "touch"):
+        (path / name).symlink_to(shutil.which(name, path=os.defpath))
+    for name, script in programs.items():
+        (path / name).write_text(f"#!/bin/bash\n{script}\n")
+        (path / name).chmod(0o755)
+    environment = {"PATH": str(path), "NOSHOW_OPTIONAL": optional}
     return subprocess.run(
         ["bash", clone / ".ci/run"], env=environment, capture_output=True, text=True
     )
+
+
+@pytest.mark.parametrize(("user", "present"), [(0, "chromium"), (1000, "chromedriver")])
+def test_ci_installs_a_missing_chromium_or_driver_with_sudo_unless_root(clone, user, present):
+    done = run_ci(clone, "true", APT | {"id": f"echo {user}", present: ""})
+    assert done.returncode == 0
+    assert re.search(r"apt-get .* install .* chromium chromium-driver", done.stdout)
+    assert ("sudo" in done.stdout) == (user != 0)
+
+
+def test_ci_installs_nothing_beside_chrome_and_its_driver(clone):
+    done = run_ci(clone, "true", APT | {"google-chrome": "", "chromedriver": ""})
+    assert done.returncode == 0 and "apt-get" not in done.stdout
+
+
+def test_ci_stops_before_the_build_if_it_cannot_have_chromium(clone):
+    done = run_ci(clone, "true", {"id": "echo 0", "apt-get": "exit 100"})
+    assert done.returncode == 1 and "Chromium" in done.stderr and "build" not in done.stdout
 
 
 @pytest.mark.parametrize("optional", ["", "false"])

@@ -254,24 +254,19 @@ window.Interactif ??= (() => {
 
   /** Holds each control's value through Back, a reload and other tabs. Returns what saves them. */
   function keep(key, controls, redraw) {
-    let known = null;
-    preferences.follow(() => {
-      const stored = preferences.get(key);
-      if (stored === null || stored === known) return;
-      known = stored;
+    const written = () =>
+      JSON.stringify(Object.fromEntries(Object.entries(controls).map(([name, { value }]) => [name, value])));
+    const atFirst = written();
+    const save = activity.keep(key, (stored) => {
       try {
-        const values = JSON.parse(stored);
+        const values = JSON.parse(stored ?? atFirst);
         for (const name in controls) if (name in values) controls[name].value = values[name];
       } catch {
         // What another edition saved may mean nothing here.
       }
       redraw();
     });
-    return () => {
-      const values = Object.entries(controls).map(([name, control]) => [name, control.value]);
-      known = JSON.stringify(Object.fromEntries(values));
-      preferences.set(key, known);
-    };
+    return () => save(written() === atFirst ? null : written());
   }
 
   /**

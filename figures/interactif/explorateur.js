@@ -18,6 +18,8 @@ Interactif.mount("explorateur", "Explorateur de coupures", (root, data, announce
   let here = mine;
   let chosen = candidates(mine, "classe").at(-1);
   let [past, future] = [[], []];
+  /** By variable, where its handle stays while another variable is chosen. */
+  const restsAt = new Map();
 
   /** Who is in one child of a split. */
   function condition({ variable, value, children }, side) {
@@ -94,6 +96,7 @@ Interactif.mount("explorateur", "Explorateur de coupures", (root, data, announce
     },
     set value(saved) {
       restore(saved.now);
+      restsAt.clear();
       [past, future] = [[...saved.past], [...saved.future]];
     },
   };
@@ -203,7 +206,6 @@ Interactif.mount("explorateur", "Explorateur de coupures", (root, data, announce
       chart.element,
       control.element,
     );
-    let restsAt = (domain[0] + domain[1]) / 2;
     function drawPanel() {
       const members = bands.map(([low, high]) =>
         among((group) => low < group[variable] && group[variable] <= high)
@@ -211,8 +213,8 @@ Interactif.mount("explorateur", "Explorateur de coupures", (root, data, announce
       const tallest = Math.max(...members.map((each) => each.n));
       chart.axes({ domain, ticks }, { domain: [0, tallest], ticks: [0, tallest] });
       if (isActive()) {
-        restsAt = chosen.value;
-        chart.shade(domain[0], restsAt);
+        restsAt.set(variable, chosen.value);
+        chart.shade(domain[0], chosen.value);
       }
       members.forEach(({ n, survivors }, band) => {
         chart.bar("negative", bands[band], [survivors, n]);
@@ -220,7 +222,7 @@ Interactif.mount("explorateur", "Explorateur de coupures", (root, data, announce
       });
       for (const input of [control.input, ...buttons]) input.disabled = !splits().length;
       control.input.max = Math.max(0, splits().length - 1);
-      control.value = nearest(restsAt);
+      control.value = nearest(restsAt.get(variable) ?? (domain[0] + domain[1]) / 2);
       const shown = splits()[control.value]?.value;
       if (shown) chart.handle(shown, format.auto(shown), isActive() ? "handle" : "handle.idle");
     }

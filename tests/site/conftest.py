@@ -1,7 +1,9 @@
-"""The built site on loopback, under a sub-path, and a Firefox that can reach nothing else."""
+"""The built site on loopback, under a sub-path, and two browsers that can reach nothing else."""
 
 import os
+import re
 import shutil
+import subprocess
 import sys
 import threading
 from functools import partial
@@ -10,10 +12,32 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.webdriver.firefox.service import Service
 
 SUB_PATH = "/un/cours"
 CLOSED_PORT = 9
+CHROMIUM_NAMES = ("google-chrome", "chromium", "chromium-browser")
+CHROMIUM_FLAGS = (
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-dev-shm-usage",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--force-prefers-reduced-motion",
+    # Whatever is not loopback goes to a closed port, and no name is looked up.
+    f"--proxy-server=127.0.0.1:{CLOSED_PORT}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+
+# Selenium is given each browser and its driver, and must fetch neither.
+os.environ["SE_OFFLINE"] = "true"
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_browsers"):
+        metafunc.parametrize("browser", ["firefox", "chromium"], indirect=True)
 
 
 class UnderSubPath(SimpleHTTPRequestHandler):
@@ -46,9 +70,33 @@ def server(site_dir):
         httpd.shutdown()
 
 
+def equipped(driver):
+    # Selenium sleeps this long between looks for each answer: a tenth of a second, unless told.
+    driver.command_executor.client_config.websocket_interval = 0.005
+    driver.errors = []
+    driver.script.add_javascript_error_handler(lambda entry: driver.errors.append(entry.text))
+    driver.script.add_console_message_handler(
+        lambda entry: entry.level == "error" and driver.errors.append(entry.text)
+    )
+    # The window itself cannot be as narrow as a phone.
+    driver.resize = lambda width, height: driver.browsing_context.set_viewport(
+        context=driver.current_window_handle, viewport={"width": width, "height": height}
+    )
+    driver.resize(1280, 900)
+    return driver
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    """A WebDriver with `resize(width, height)`, and `errors`, the console errors so far.
+
+    It is Firefox. A test marked `both_browsers` runs again with Chromium.
+    """
+    return request.getfixturevalue(getattr(request, "param", "firefox"))
+
+
 @pytest.fixture(scope="session")
-def browser():
-    """A WebDriver with `resize(width, height)`, and `errors`, the console errors so far."""
+def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = str(Path(sys.prefix, "bin/FirefoxApp/firefox"))
     options.add_argument("-headless")
@@ -63,15 +111,34 @@ def browser():
     options.set_preference("network.dns.disabled", True)
     options.set_preference("ui.prefersReducedMotion", 1)
     libraries = {**os.environ, "LD_LIBRARY_PATH": str(Path(sys.prefix, "lib"))}
-    with webdriver.Firefox(options, Service(shutil.which("geckodriver"), env=libraries)) as driver:
-        driver.errors = []
-        driver.script.add_javascript_error_handler(lambda entry: driver.errors.append(entry.text))
-        driver.script.add_console_message_handler(
-            lambda entry: entry.level == "error" and driver.errors.append(entry.text)
-        )
-        # The window itself cannot be as narrow as a phone.
-        driver.resize = lambda width, height: driver.browsing_context.set_viewport(
-            context=driver.current_window_handle, viewport={"width": width, "height": height}
-        )
-        driver.resize(1280, 900)
-        yield driver
+    service = webdriver.FirefoxService(shutil.which("geckodriver"), env=libraries)
+    with webdriver.Firefox(options, service) as driver:
+        yield equipped(driver)
+
+
+def major_version(program):
+    printed = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return re.findall(r" (\d+)\.\d", printed)[:1]
+
+
+def find_chromium():
+    """The driver on the PATH, and the browser that it can drive."""
+    if driver := shutil.which("chromedriver"):
+        for program in filter(None, map(shutil.which, CHROMIUM_NAMES)):
+            if major_version(program) == major_version(driver):
+                return driver, program
+    reason = "needs chromedriver on the PATH, and a Chromium or Chrome of the same version"
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    options = webdriver.ChromeOptions()
+    chromedriver, options.binary_location = find_chromium()
+    options.enable_bidi = True
+    for flag in CHROMIUM_FLAGS:
+        options.add_argument(flag)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(chromedriver)) as driver:
+        yield equipped(driver)

@@ -1,4 +1,4 @@
-"""Drives the four interactive figures in Firefox, and holds what they show against Python."""
+"""Drives the four interactive figures in a browser, and holds what they show against Python."""
 
 import gzip
 import re
@@ -379,6 +379,7 @@ def test_a_double_click_validates_once(visit):
     assert figure.results()["coupures"] == "0 coupure"
 
 
+@pytest.mark.both_browsers
 @pytest.mark.parametrize(
     ("name", "warning"),
     [("valider", "les 2 coupures"), ("retirer", "les 2 coupures"), ("recommencer", "Tout")],

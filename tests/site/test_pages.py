@@ -1,14 +1,16 @@
 """Every page of the built site, in light on a desktop and in dark on a phone."""
 
 import gzip
+import math
 import re
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from lxml import etree
 
 from chiffres.project import Project
 
@@ -18,6 +20,7 @@ PAGES = [name.removesuffix(".qmd") + ".html" for name in CHAPTERS]
 # Theme, width and language: between them, everything on a page is shown once.
 VIEWS = [("light", 1280, "Python"), ("dark", 360, "R")]
 MOST_BYTES = 600_000
+READABLE_PIXELS = 11
 
 SHOW_ALL = """
 const [dark, language, done] = arguments;
@@ -39,6 +42,16 @@ axe.run({ resultTypes: ["violations"] }).then(({ violations }) => done(
 OVERFLOW = "const { scrollWidth, clientWidth } = document.documentElement;"
 OVERFLOW += "return scrollWidth - clientWidth"
 LOADED = "return performance.getEntriesByType('resource').map((entry) => entry.name)"
+# For each figure: its image and the width that it is drawn at, or the size of each live label.
+FIGURES = """
+const shown = (root, selector) => [...root.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+const size = (e) => parseFloat(getComputedStyle(e).fontSize) * Math.hypot(e.getCTM?.().a ?? 1, e.getCTM?.().b ?? 0);
+return Object.fromEntries([...document.querySelectorAll("main img:not(.accueil *)")].map((image) => {
+  const live = image.parentElement.querySelector(".ix-figure");
+  const labels = live && shown(live, "*").filter((e) => e.textContent.trim()).map(size);
+  return [image.getAttribute("src"), labels ?? image.getBoundingClientRect().width];
+}));
+"""
 
 
 @cache
@@ -64,28 +77,41 @@ def prose(path):
     return main.get_text()
 
 
+def label_sizes(svg, width):
+    """In pixels, at that width. Matplotlib's glyphs are 100 units high before any transform."""
+    root = etree.parse(svg).getroot()
+    glyphs = root.xpath("//*[starts-with(@id, 'text_')]//*[local-name() = 'use']")
+    zoom = 100 * width / float(root.get("viewBox").split()[2])
+    transforms = [" ".join(glyph.xpath("ancestor::*/@transform")) for glyph in glyphs]
+    return [zoom * math.prod(map(float, re.findall(r"scale\(([\d.]+)", t))) for t in transforms]
+
+
 def numbered_references(tree, page, selector):
     """From the preface, which has no number, Quarto refers to a section by its title."""
     return [] if page == "index.html" else tree.select(selector)
 
 
 @pytest.fixture(scope="module")
-def visit(browser, server):
-    """What the browser met on a page, in each view."""
-    browser.set_script_timeout(120)
+def reports(server):
+    """What a browser met on a page, in each view. The access audit, which is slow, is Firefox's."""
 
     @cache
-    def report(page):
+    def report(browser, page):
+        audits = browser.name == "firefox"
+        browser.set_script_timeout(120)
         browser.errors.clear()
         server.requests.clear()
         browser.get(server.url + page)
-        browser.execute_script(AXE.read_text(encoding="utf-8"))
+        if audits:
+            browser.execute_script(AXE.read_text(encoding="utf-8"))
         found = {"violations": {}, "overflow": {}}
         for theme, width, language in VIEWS:
             browser.resize(width, 900)
             browser.execute_async_script(SHOW_ALL, theme == "dark", language)
             found["overflow"][width] = browser.execute_script(OVERFLOW)
-            found["violations"][theme] = browser.execute_async_script(RUN_AXE)
+            if audits:
+                found["violations"][theme] = browser.execute_async_script(RUN_AXE)
+        found["figures on a phone"] = browser.execute_script(FIGURES)
         browser.execute_script("localStorage.clear()")
         return found | {
             "errors": list(browser.errors),
@@ -96,7 +122,12 @@ def visit(browser, server):
             "bad formulas": [e.text for e in browser.find_elements("css selector", ".katex-error")],
         }
 
-    yield report
+    return report
+
+
+@pytest.fixture(scope="module")
+def visit(browser, reports):
+    yield partial(reports, browser)
     browser.resize(1280, 900)
 
 
@@ -105,9 +136,19 @@ class TestEveryPage:
     def test_has_no_serious_access_fault_in_either_theme(self, visit, page):
         assert visit(page)["violations"] == {"light": [], "dark": []}
 
+    @pytest.mark.both_browsers
     def test_never_scrolls_sideways(self, visit, page):
         assert visit(page)["overflow"] == {1280: 0, 360: 0}
 
+    @pytest.mark.both_browsers
+    def test_has_readable_figure_labels_on_a_phone(self, visit, page, site_dir):
+        for name, drawn in visit(page)["figures on a phone"].items():
+            is_live = isinstance(drawn, list)
+            sizes = drawn if is_live else label_sizes((site_dir / page).parent / name, drawn)
+            assert sizes, f"found no label to measure in {name}"
+            assert min(sizes) >= READABLE_PIXELS, name
+
+    @pytest.mark.both_browsers
     def test_loads_without_error(self, visit, page):
         report = visit(page)
         assert report["errors"] + report["refused"] + report["bad formulas"] == []

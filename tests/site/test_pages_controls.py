@@ -55,15 +55,20 @@ class Reader:
 
 
 @pytest.fixture
-def reader(browser, server):
+def newcomer(browser, server):
+    """A reader with no page open yet."""
     browser.resize(1280, 900)
     browser.errors.clear()
-    reader = Reader(browser, server.url)
-    reader.open(CHAPTER)
-    yield reader
+    yield Reader(browser, server.url)
     browser.execute_script("localStorage.clear()")
     browser.resize(1280, 900)
     assert browser.errors == []
+
+
+@pytest.fixture
+def reader(newcomer):
+    newcomer.open(CHAPTER)
+    return newcomer
 
 
 def test_search_ignores_accents_and_case(reader):
@@ -76,6 +81,7 @@ def test_search_says_when_nothing_matches(reader):
     assert reader.search("zzz (introuvable[") == []
 
 
+@pytest.mark.both_browsers
 def test_search_leads_to_a_section_by_keyboard(reader):
     reader.press("/", "distance euclidienne")
     links = reader.until(lambda: reader.all(f"#recherche li a[href*='{OTHER_CHAPTER}?']"))
@@ -86,6 +92,31 @@ def test_search_leads_to_a_section_by_keyboard(reader):
     marks = reader.until(lambda: reader.all(":target mark"))
     assert "euclidienne" in {mark.text.lower() for mark in marks}
     assert reader.all("#recherche input")[0].get_attribute("value") == "distance euclidienne"
+
+
+@pytest.mark.both_browsers
+def test_enter_before_the_index_loads_lands_on_the_passage(newcomer):
+    newcomer.open("index.html")
+    newcomer.browser.execute_script("""document.getElementById("chercher").click();
+        document.querySelector("#recherche input").value = "paradoxe de Simpson";
+        document.querySelector("#recherche form").requestSubmit()""")
+    in_view = """return [...document.querySelectorAll("main mark")].some((mark) => {
+        const { top } = mark.getBoundingClientRect();
+        return mark.textContent === "Simpson" && 0 < top && top < innerHeight })"""
+    newcomer.until(lambda: newcomer.browser.execute_script(in_view))
+
+
+@pytest.mark.both_browsers
+def test_search_starts_a_new_query_at_the_top_and_survives_a_dragged_selection(newcomer):
+    newcomer.open("index.html")
+    field, dialog = newcomer.press("/", "seuil"), newcomer.all("#recherche")[0]
+    newcomer.until(lambda: newcomer.all("#recherche li"))
+    assert newcomer.browser.execute_script("return arguments[0].scrollTop += 500", dialog)
+    newcomer.press("s")
+    assert dialog.get_property("scrollTop") == 0
+    drag = ActionChains(newcomer.browser, duration=0).click_and_hold(field)
+    drag.move_by_offset(-450, 0).release().perform()
+    assert dialog.get_property("open")
 
 
 def test_the_search_index_is_loaded_only_when_asked_for(reader):
@@ -111,6 +142,7 @@ def test_the_language_and_the_theme_reach_a_second_tab(reader):
     reader.until(lambda: reader.languages_shown() == {"R"} and reader.all("html.quarto-dark"))
 
 
+@pytest.mark.both_browsers
 def test_changing_language_by_keyboard_keeps_the_place(reader):
     tab = reader.all("main > section > .onglets [aria-selected=true]")[-1]
     reader.focus(tab)
@@ -121,6 +153,7 @@ def test_changing_language_by_keyboard_keeps_the_place(reader):
     assert reader.browser.execute_script(top) == pytest.approx(before, abs=2)
 
 
+@pytest.mark.both_browsers
 def test_hovering_over_a_value_shows_both_languages_in_full(reader):
     value = reader.one(TWIN_IN_PROSE)
     ActionChains(reader.browser).move_to_element(value).perform()
@@ -140,6 +173,7 @@ def test_the_origin_fits_a_phone(reader):
 
 
 @pytest.mark.parametrize(("place", "attribute"), [(0, "data-source"), (1, "data-twin-source")])
+@pytest.mark.both_browsers
 def test_an_origin_leads_to_the_shown_line_and_back(reader, place, attribute):
     value = reader.one(TWIN_IN_PROSE)
     name, line = value.get_attribute(attribute).split(":")
@@ -174,6 +208,7 @@ def test_the_prose_follows_the_language(reader):
     assert value.get_attribute("textContent") == in_python
 
 
+@pytest.mark.both_browsers
 def test_a_paragraph_is_one_tab_stop_with_arrows_inside(reader):
     paragraph = reader.one("main > section > p:has(> .chiffre ~ .chiffre):not(:has(.math))")
     first, second, *_ = paragraph.find_elements("css selector", ".chiffre")
@@ -186,14 +221,14 @@ def test_a_paragraph_is_one_tab_stop_with_arrows_inside(reader):
     assert not reader.all("#origine")[0].is_displayed()
 
 
-def test_a_value_inside_a_formula_shows_its_origin(reader):
-    reader.open(OTHER_CHAPTER)
-    formula = reader.one("main > section > p .math:has(.chiffre)")
+def test_a_value_inside_a_formula_shows_its_origin(newcomer):
+    newcomer.open(OTHER_CHAPTER)
+    formula = newcomer.one("main > section > p .math:has(.chiffre)")
     value = formula.find_element("css selector", ".chiffre")
-    reader.focus(formula)
-    assert reader.all("#origine .nom")[0].text == value.get_attribute("data-key").split()[0]
-    assert reader.press(Keys.ENTER).tag_name == "a"
-    assert reader.press(Keys.ESCAPE) == formula
+    newcomer.focus(formula)
+    assert newcomer.all("#origine .nom")[0].text == value.get_attribute("data-key").split()[0]
+    assert newcomer.press(Keys.ENTER).tag_name == "a"
+    assert newcomer.press(Keys.ESCAPE) == formula
 
 
 def test_a_quiz_explains_only_the_answer_that_is_picked(reader):
@@ -241,13 +276,23 @@ def test_the_chapters_open_by_keyboard_on_a_phone(reader):
     assert not chapters.is_displayed()
 
 
-def test_a_figure_can_be_enlarged_on_a_phone_without_widening_the_page(reader):
+@pytest.mark.both_browsers
+def test_a_figure_that_pans_says_so_takes_the_arrows_and_can_be_seen_whole(reader):
+    frame = reader.one("#fig-mesurer-scores :has(> img)")
+    image, line = (reader.all(f"#fig-mesurer-scores {part}")[0] for part in ("img", ".cadrage"))
+    assert not line.is_displayed() and frame.get_dom_attribute("tabindex") is None
     reader.browser.resize(360, 700)
-    image = reader.one("figure:has(.agrandir) img")
-    assert image.rect["width"] < 360
-    reader.one(".agrandir").click()
-    assert image.rect["width"] > 550
-    assert reader.browser.execute_script("return document.documentElement.scrollWidth") <= 360
+    reader.until(lambda: "Faites défiler" in line.text)
+    button = reader.one("#fig-mesurer-scores button")
+    reader.focus(frame)
+    reader.press(Keys.ARROW_RIGHT)
+    reader.until(lambda: frame.get_property("scrollLeft") > 0)
+    assert reader.press(Keys.TAB) == button
+    reader.press(Keys.ENTER)
+    assert image.rect["width"] <= 360
+    assert line.text == "Agrandir"
+    reader.press(Keys.ENTER)
+    assert image.rect["width"] > 360
 
 
 def test_the_menu_of_a_phone_marks_the_section_being_read(reader):
@@ -266,39 +311,40 @@ def test_an_output_that_is_cut_says_so(reader):
 
 
 @pytest.mark.parametrize("page", [CHAPTER, "chapters/arbres.html", "chapters/glossaire.html"])
-def test_targets_outside_sentences_are_24_px_on_a_phone(reader, page):
-    reader.browser.resize(360, 700)
-    reader.open(page)
-    reader.one("#menu").click()
+def test_targets_outside_sentences_are_24_px_on_a_phone(newcomer, page):
+    newcomer.browser.resize(360, 700)
+    newcomer.open(page)
+    newcomer.one("#menu").click()
     small = """document.querySelector(".emporter")?.setAttribute("open", "");
         const links = ":is(nav, .lettres, .fichiers) a, .marque, .footnote-back";
         return [...document.querySelectorAll(`button, summary, ${links}`)].filter((target) => {
           const { width, height } = target.getBoundingClientRect();
           return target.checkVisibility() && Math.min(width, height) < 24;
         }).map((target) => target.outerHTML)"""
-    assert reader.browser.execute_script(small) == []
+    assert newcomer.browser.execute_script(small) == []
 
 
-@pytest.mark.parametrize("width", [1280, 800, 360])
-def test_the_formula_sheet_shows_all_its_columns(reader, width):
-    reader.browser.resize(width, 700)
-    reader.open("chapters/formulaire.html")
-    hidden = [
-        box.get_property("scrollWidth") - box.get_property("clientWidth")
-        for box in reader.all(".formulaire .defile")
-    ]
-    assert hidden == [0, 0]
+@pytest.mark.both_browsers
+def test_the_formula_sheet_shows_all_its_columns(newcomer):
+    newcomer.open("chapters/formulaire.html")
+    for width in (1280, 800, 360):
+        newcomer.browser.resize(width, 700)
+        hidden = [
+            box.get_property("scrollWidth") - box.get_property("clientWidth")
+            for box in newcomer.all(".formulaire .defile")
+        ]
+        assert hidden == [0, 0], width
 
 
-def test_the_dark_theme_prints_as_the_light_one(reader):
+def test_the_dark_theme_prints_as_the_light_one(newcomer):
     def printed():
-        pdf = b64decode(reader.browser.print_page())
+        pdf = b64decode(newcomer.browser.print_page())
         command = ["pdftoppm", "-gray", "-r", "30", "-singlefile", "-"]
         return subprocess.run(command, input=pdf, capture_output=True, check=True).stdout
 
-    reader.open("chapters/formulaire.html")
+    newcomer.open("chapters/formulaire.html")
     in_light = printed()
-    reader.one("#theme").click()
+    newcomer.one("#theme").click()
     assert printed() == in_light
 
 
@@ -308,9 +354,9 @@ def test_pale_zones_stay_pale_in_the_dark_theme(reader):
     assert reader.one("#fig-forets-cartes img").value_of_css_property("filter") == "none"
 
 
-def test_a_letter_of_the_glossary_leads_to_its_first_term(reader):
-    reader.open("chapters/glossaire.html")
-    letters = {link.text: link for link in reader.all(".lettres a")}
+def test_a_letter_of_the_glossary_leads_to_its_first_term(newcomer):
+    newcomer.open("chapters/glossaire.html")
+    letters = {link.text: link for link in newcomer.all(".lettres a")}
     assert list(letters) == sorted(letters)
     letters["E"].click()
-    assert reader.all("dt :target")[0].text[0] in "eé"
+    assert newcomer.all("dt :target")[0].text[0] in "eé"

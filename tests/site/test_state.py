@@ -3,7 +3,9 @@
 import pytest
 from selenium.webdriver.support.wait import WebDriverWait
 
-CHAPTER, ELSEWHERE = "chapters/mesurer.html", "chapters/donnees.html"
+pytestmark = pytest.mark.both_browsers
+
+CHAPTER, ELSEWHERE = "chapters/mesurer.html", "theme/vendor/licences.html"
 # A page, and the controls to click or to step.
 FIGURES = {
     "arbres": ["[name=valider]", "[name=descendre-droite]", "[name=age]", "[name=valider]"],
@@ -34,6 +36,24 @@ fold.querySelector("summary").click();
 return new Promise((done) => fold.addEventListener("toggle", () => done()));
 """
 QUIZ_TOP = "return document.querySelector('.quiz').getBoundingClientRect().top"
+CHOOSE = """
+for (const control of ["#theme", "[role=tab]:nth-child(2)", ".reponse > summary"]) {
+  document.querySelector(control).click();
+}
+"""
+CHOICES = """
+return [
+  theme.isDark(),
+  document.querySelector(".onglet.actif").dataset.nom,
+  [...document.querySelectorAll("main details")].map((fold) => fold.open),
+];
+"""
+WATCH = "() => addEventListener('pageshow', ({ persisted }) => (window.wasCached = persisted))"
+# Either one keeps a page out of the back/forward cache, depending on the browser.
+REFUSE_CACHE = """
+addEventListener("unload", () => {});
+return new Promise((held) => navigator.locks.request("", () => new Promise(() => held())));
+"""
 
 
 @pytest.fixture
@@ -42,6 +62,7 @@ def tab(browser):
     first = browser.current_window_handle
     browser.switch_to.new_window("tab")
     browser.resize(1280, 900)
+    browser.script.add_preload_script(WATCH, contexts=[browser.current_window_handle])
     browser.errors.clear()
     yield browser
     browser.execute_script("localStorage.clear()")
@@ -54,40 +75,68 @@ def until(tab, condition):
     WebDriverWait(tab, 20, 0.05).until(lambda _: condition())
 
 
-def leave_and_return(tab, url, cached):
-    tab.execute_script("window.wasKept = true")
+def state(tab):
+    return tab.execute_script(CHOICES), tab.execute_script(FIGURE)
+
+
+def change_everything(tab):
+    tab.execute_script(CHOOSE)
+    tab.execute_script(USE, FIGURES["mesurer"])
+    tab.execute_script(TOGGLE, 0)
+
+
+def leave_and_return(tab, address, cached, meanwhile=lambda: None):
     if not cached:
-        # A page that listens to this event stays out of the back/forward cache.
-        tab.execute_script("addEventListener('unload', () => {})")
-    tab.get(url + ELSEWHERE)
+        tab.execute_script(REFUSE_CACHE)
+    tab.get(address)
+    meanwhile()
     tab.back()
-    assert tab.execute_script("return 'wasKept' in window") == cached
+    until(tab, lambda: tab.execute_script("return 'wasCached' in window"))
+    assert tab.execute_script("return wasCached") == cached
+
+
+@pytest.mark.parametrize("cached", [True, False])
+def test_back_shows_what_was_chosen_on_a_later_page(tab, server, cached):
+    tab.get(server.url + CHAPTER)
+    at_first, later = state(tab), []
+
+    def choose():
+        change_everything(tab)
+        later.append(state(tab))
+
+    leave_and_return(tab, f"{server.url}{CHAPTER}?encore", cached, choose)
+    assert at_first[0][:2] == [False, "Python"] and later[0][0][:2] == [True, "R"]
+    assert state(tab) == later[0]
 
 
 @pytest.mark.parametrize("chapter", FIGURES)
-def test_a_figure_keeps_its_controls_and_its_picture(tab, server, chapter):
+def test_a_figure_keeps_its_controls_and_its_picture_until_a_restart(tab, server, chapter):
     tab.get(f"{server.url}chapters/{chapter}.html")
     at_first = tab.execute_script(FIGURE)
     tab.execute_script(USE, FIGURES[chapter])
     as_left = tab.execute_script(FIGURE)
     assert as_left != at_first
-    leave_and_return(tab, server.url, cached=False)
-    assert tab.execute_script(FIGURE) == as_left
+    for cached in (True, False):
+        leave_and_return(tab, server.url + ELSEWHERE, cached)
+        assert tab.execute_script(FIGURE) == as_left
     tab.refresh()
     assert tab.execute_script(FIGURE) == as_left
-
-
-@pytest.mark.parametrize("saved", ["{", "null", '{"work": {"now": {"tree": {"variable": "x"}}}}'])
-def test_a_figure_survives_what_another_edition_saved(tab, server, saved):
-    tab.get(f"{server.url}chapters/arbres.html")
-    at_first = tab.execute_script(FIGURE)
-    tab.execute_script("preferences.set('figure.explorateur', arguments[0])", saved)
-    tab.refresh()
+    tab.execute_script("document.querySelector('#recommencer button').click()")
     assert tab.execute_script(FIGURE) == at_first
 
 
-def test_solutions_and_figures_agree_in_two_tabs(tab, server):
+def test_a_figure_survives_what_another_edition_saved(tab, server):
+    tab.get(f"{server.url}chapters/arbres.html")
+    at_first = tab.execute_script(FIGURE)
+    for saved in ["{", "null", '{"work": {"now": {"tree": {"variable": "x"}}}}']:
+        tab.execute_script("preferences.set('figure.explorateur', arguments[0])", saved)
+        tab.refresh()
+        assert tab.execute_script(FIGURE) == at_first, saved
+
+
+def test_solutions_figures_and_a_restart_agree_in_two_tabs(tab, server):
     tab.get(server.url + CHAPTER)
+    at_first = state(tab)
     tab.execute_script(TOGGLE, 0)
     first = tab.current_window_handle
     tab.switch_to.new_window("tab")
@@ -97,10 +146,42 @@ def test_solutions_and_figures_agree_in_two_tabs(tab, server):
     tab.execute_script(TOGGLE, 1)
     tab.execute_script(USE, FIGURES["mesurer"])
     folds, figure = tab.execute_script(OPEN), tab.execute_script(FIGURE)
-    tab.close()
+    second = tab.current_window_handle
     tab.switch_to.window(first)
     assert folds[:2] == [False, True]
     until(tab, lambda: (tab.execute_script(OPEN), tab.execute_script(FIGURE)) == (folds, figure))
+    tab.find_element("css selector", "#recommencer button").click()
+    tab.switch_to.window(second)
+    until(tab, lambda: state(tab) == at_first)
+    tab.close()
+    tab.switch_to.window(first)
+
+
+def test_a_restart_forgets_this_chapter_alone_and_can_be_undone(tab, server):
+    tab.get(server.url + CHAPTER)
+    button = tab.find_element("css selector", "#recommencer button")
+    assert not button.is_displayed()
+    (*_, folds), figure = state(tab)
+    others = {"repli.arbres.html.quiz.0": "ouvert", "figure.explorateur": "{}", "code": "x = 1"}
+    tab.execute_script("for (const pair of arguments[0]) preferences.set(...pair)", [*others.items()])
+    change_everything(tab)
+    as_left, afresh = state(tab), ([True, "R", folds], figure)
+
+    top = "return arguments[0].getBoundingClientRect().top"
+    tab.execute_script("arguments[0].scrollIntoView()", button)
+    before = tab.execute_script(top, button)
+    for label, expected in [("Recommencer", afresh), ("Annuler", as_left), ("Recommencer", afresh)]:
+        assert button.text.startswith(label)
+        button.click()
+        assert state(tab) == expected
+        assert tab.execute_script(top, button) == pytest.approx(before, abs=3)
+    kept = tab.execute_script("return { ...localStorage }")
+    others |= {"theme": "dark", "langage": "R"}
+    assert kept == {f"classification.{name}": value for name, value in others.items()}
+
+    # Undoing now would drop the new work.
+    tab.execute_script(TOGGLE, 1)
+    assert button.text.startswith("Recommencer")
 
 
 @pytest.mark.parametrize(("width", "cached"), [(1280, False), (360, False), (1280, True)])
@@ -112,7 +193,7 @@ def test_solutions_and_the_place_survive_back_and_a_reload(tab, server, width, c
     tab.execute_script("return document.fonts.ready.then(() => null)")
     tab.execute_script("document.querySelector('.quiz').scrollIntoView()")
     folds, top = tab.execute_script(OPEN), tab.execute_script(QUIZ_TOP)
-    for come_back in (lambda: leave_and_return(tab, server.url, cached), tab.refresh):
+    for come_back in (lambda: leave_and_return(tab, server.url + ELSEWHERE, cached), tab.refresh):
         come_back()
         assert tab.execute_script(OPEN) == folds
         until(tab, lambda: abs(tab.execute_script(QUIZ_TOP) - top) < 3)

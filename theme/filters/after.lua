@@ -1,21 +1,35 @@
 -- What must wait until Quarto has resolved paths, captions and references.
 
 local HEAVY_BYTES, PIXELS_A_POINT = 250000, 1.44
+local READABLE_PIXELS, GGPLOT_TICK_POINTS = 11, 8.8
 
 local function scrolling(tbl)
   return pandoc.Div(tbl, { class = "defile" })
 end
 
+-- In points. Matplotlib draws each label at 100 points, then scales it; R's SVG gives no size.
+local function smallest_label(svg)
+  local smallest
+  for scale in svg:gmatch('<g [^>]*scale%(([%d.]+) %-[%d.]+%)">') do
+    smallest = math.min(smallest or math.huge, 100 * scale)
+  end
+  return smallest or GGPLOT_TICK_POINTS
+end
+
 -- With its size known, a figure does not move the page as it loads. A heavy one waits to be seen.
+-- --lisible is the least width at which its labels can be read.
 local function sized(image)
   local file = image.src:match("%.svg$") and not image.attributes.width and io.open(image.src)
   if not file then return nil end
-  local width, height = file:read(600):match('width="([%d.]+)pt" height="([%d.]+)pt"')
-  if file:seek("end") > HEAVY_BYTES then image.attributes.loading = "lazy" end
+  local svg = file:read("a")
   file:close()
+  if #svg > HEAVY_BYTES then image.attributes.loading = "lazy" end
+  local width, height = svg:sub(1, 600):match('width="([%d.]+)pt" height="([%d.]+)pt"')
   if width then
     image.attributes.width = tostring(math.floor(width * PIXELS_A_POINT))
     image.attributes.height = tostring(math.floor(height * PIXELS_A_POINT))
+    image.attributes.style = ("--lisible: %dpx"):format(math.ceil(width * READABLE_PIXELS / smallest_label(svg)))
+    image.classes:insert("lisible")
   end
   return image
 end

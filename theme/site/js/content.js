@@ -30,26 +30,29 @@
     block.append(button);
   }
 
-  // On a phone, a figure's lettering is small. An interactive figure has replaced its image.
-  addEventListener("load", () => {
-    for (const image of document.querySelectorAll("figure img")) {
-      if (image.closest("figure").querySelector("svg, canvas, button")) continue;
-      const frame = image.parentElement;
-      const button = newButton("agrandir", "Agrandir la figure");
-      button.addEventListener("click", () => {
-        button.textContent = frame.classList.toggle("agrandie") ? "Réduire la figure" : "Agrandir la figure";
-        mark(frame);
-      });
-      frame.after(button);
-    }
-  });
+  // A figure that pans says so, and can be seen whole. The style sheet shows this line only then.
+  const frames = [...document.querySelectorAll(".lisible")].map((image) => image.parentElement);
+  for (const frame of frames) {
+    const button = newButton("discret", "Voir en entier");
+    button.addEventListener("click", () => {
+      button.textContent = frame.classList.toggle("entiere") ? "Agrandir" : "Voir en entier";
+      mark([frame]);
+    });
+    const line = Object.assign(document.createElement("div"), { className: "cadrage" });
+    line.append(Object.assign(document.createElement("span"), { textContent: "Faites défiler la figure →" }), button);
+    frame.after(line);
+  }
 
-  const boxes = document.querySelectorAll("main :is(pre, .defile, .math.display)");
-  const mark = (box) => {
-    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
-    else if (!box.matches(".math:has(.chiffre)")) box.removeAttribute("tabindex");
+  const boxes = [...document.querySelectorAll("main :is(pre, .defile, .math.display)"), ...frames];
+  const mark = (some) => {
+    // All are measured before any is marked, or each mark would lay the page out again.
+    const cut = new Set(some.filter((box) => box.scrollWidth > box.clientWidth));
+    for (const box of some) {
+      if (cut.has(box)) box.tabIndex = 0;
+      else if (!box.matches(".math:has(.chiffre)")) box.removeAttribute("tabindex");
+    }
   };
-  const sizes = new ResizeObserver((changes) => changes.forEach(({ target }) => mark(target)));
+  const sizes = new ResizeObserver((changes) => mark(changes.map(({ target }) => target)));
   boxes.forEach((box) => sizes.observe(box));
-  document.fonts.addEventListener("loadingdone", () => boxes.forEach(mark));
+  document.fonts.addEventListener("loadingdone", () => mark(boxes));
 }

@@ -6,12 +6,13 @@
     // Counted from the nearest anchor, so that a new edition seldom opens another solution.
     const around = fold.parentElement.closest("[id]");
     const key = `repli.${page}.${around.id}.${[...around.querySelectorAll("details")].indexOf(fold)}`;
-    let known = fold.open;
-    preferences.follow(() => {
-      if (preferences.get(key)) fold.open = known = preferences.get(key) === "ouvert";
-    });
+    const atFirst = fold.open;
+    let known = atFirst;
+    const save = activity.keep(key, (stored) => (fold.open = known = stored ? stored === "ouvert" : atFirst));
     fold.addEventListener("toggle", () => {
-      if (fold.open !== known) preferences.set(key, (known = fold.open) ? "ouvert" : "fermé");
+      if (fold.open === known) return;
+      known = fold.open;
+      save(known === atFirst ? null : known ? "ouvert" : "fermé");
     });
   }
 }

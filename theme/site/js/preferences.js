@@ -12,7 +12,8 @@ window.preferences = {
   },
   set(name, value) {
     try {
-      localStorage.setItem(`classification.${name}`, value);
+      if (value === null) localStorage.removeItem(`classification.${name}`);
+      else localStorage.setItem(`classification.${name}`, value);
     } catch {}
   },
   // Now, when another tab changes a choice, and when Back restores this page as it was left.
@@ -22,6 +23,34 @@ window.preferences = {
     addEventListener("pageshow", ({ persisted }) => persisted && apply());
   },
 };
+
+// What the reader has done on this page, and restart.js can forget. Null is the state of a first visit.
+window.activity = Object.assign(new EventTarget(), {
+  readers: new Map(),
+  // Calls apply(value) when it changes from outside. Returns what saves it.
+  keep(name, apply) {
+    let known = null;
+    const read = () => {
+      if (preferences.get(name) === known) return;
+      apply((known = preferences.get(name)));
+      this.dispatchEvent(new Event("change"));
+    };
+    this.readers.set(name, read);
+    preferences.follow(read);
+    return (value) => {
+      preferences.set(name, value);
+      known = preferences.get(name);
+      this.dispatchEvent(new Event("change"));
+    };
+  },
+  saved() {
+    return [...this.readers.keys()].map((name) => [name, preferences.get(name)]).filter(([, value]) => value !== null);
+  },
+  replace(name, value) {
+    preferences.set(name, value);
+    this.readers.get(name)();
+  },
+});
 
 window.theme = {
   isDark: () => document.documentElement.classList.contains("quarto-dark"),
