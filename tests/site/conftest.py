@@ -15,6 +15,9 @@ from selenium import webdriver
 
 SUB_PATH = "/un/cours"
 CLOSED_PORT = 9
+AXE = Path(sys.prefix, "share/livre/node_modules/axe-core/axe.min.js")
+# As one of the page's own scripts, axe-core runs twice as fast as in Firefox's sandbox for drivers.
+ADD_SCRIPT = "document.head.appendChild(document.createElement('script')).text = arguments[0]"
 CHROMIUM_NAMES = ("google-chrome", "chromium", "chromium-browser")
 CHROMIUM_FLAGS = (
     "--headless",
@@ -83,12 +86,13 @@ def equipped(driver):
         context=driver.current_window_handle, viewport={"width": width, "height": height}
     )
     driver.resize(1280, 900)
+    driver.load_axe = lambda: driver.execute_script(ADD_SCRIPT, AXE.read_text(encoding="utf-8"))
     return driver
 
 
 @pytest.fixture(scope="module")
 def browser(request):
-    """A WebDriver with `resize(width, height)`, and `errors`, the console errors so far.
+    """A WebDriver with `resize(width, height)`, `load_axe()` and `errors`, the console errors so far.
 
     It is Firefox. A test marked `both_browsers` runs again with Chromium.
     """

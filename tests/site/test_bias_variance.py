@@ -1,8 +1,6 @@
 """Drives the slider for a tree's depth in Firefox, and holds what it shows against Python."""
 
 import gzip
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -102,8 +100,7 @@ def test_figure_fits_a_phone_and_passes_axe_in_both_themes(visit, browser):
     run = visit(width=360)
     assert run("return root.getBoundingClientRect().right") <= 360
     assert run("return root.scrollWidth <= root.clientWidth")
-    axe = Path(sys.prefix, "share/livre/node_modules/axe-core/axe.min.js").read_text("utf-8")
-    browser.execute_script(axe)
+    browser.load_axe()
     audit = """theme.setDark(arguments[0]);
         return axe.run(root).then(({ violations }) => violations.map((rule) => rule.id))"""
     # The light theme comes last, since the browser is shared.

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import sys
 from itertools import product
 from pathlib import Path
 
@@ -183,8 +182,7 @@ def test_figure_fits_a_phone_and_passes_axe_in_both_themes(visit, name):
     assert figure.run(sticking_out) == []
     assert figure.run("return root.getBoundingClientRect().right") <= 360
 
-    axe = Path(sys.prefix, "share/livre/node_modules/axe-core/axe.min.js").read_text("utf-8")
-    figure.browser.execute_script(axe)
+    figure.browser.load_axe()
     audit = """theme.setDark(arguments[0]);
         return axe.run(root).then(({ violations }) => [
           getComputedStyle(root).color,

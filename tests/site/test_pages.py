@@ -3,7 +3,6 @@
 import gzip
 import math
 import re
-import sys
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -14,7 +13,6 @@ from lxml import etree
 
 from chiffres.project import Project
 
-AXE = Path(sys.prefix, "share/livre/node_modules/axe-core/axe.min.js")
 CHAPTERS = Project.find(Path(__file__).parent).chapters
 PAGES = [name.removesuffix(".qmd") + ".html" for name in CHAPTERS]
 # Theme, width and language: between them, everything on a page is shown once.
@@ -103,7 +101,7 @@ def reports(server):
         server.requests.clear()
         browser.get(server.url + page)
         if audits:
-            browser.execute_script(AXE.read_text(encoding="utf-8"))
+            browser.load_axe()
         found = {"violations": {}, "overflow": {}}
         for theme, width, language in VIEWS:
             browser.resize(width, 900)

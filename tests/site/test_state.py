@@ -163,7 +163,9 @@ def test_a_restart_forgets_this_chapter_alone_and_can_be_undone(tab, server):
     assert not button.is_displayed()
     (*_, folds), figure = state(tab)
     others = {"repli.arbres.html.quiz.0": "ouvert", "figure.explorateur": "{}", "code": "x = 1"}
-    tab.execute_script("for (const pair of arguments[0]) preferences.set(...pair)", [*others.items()])
+    tab.execute_script(
+        "for (const pair of arguments[0]) preferences.set(...pair)", [*others.items()]
+    )
     change_everything(tab)
     as_left, afresh = state(tab), ([True, "R", folds], figure)
 

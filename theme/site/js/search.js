@@ -67,7 +67,13 @@
     for (const text of texts.filter((text) => !text.parentElement.closest("script, svg, button, .math, .chiffre"))) {
       if (Ranking.placesOf(forms, text.data).length) text.replaceWith(...withMarks(text.data, forms));
     }
-    const first = [...passage.querySelectorAll("mark")].find((mark) => mark.checkVisibility());
+    // The first paragraph with most of the words: one of them alone may come long before.
+    const marks = [...passage.querySelectorAll("mark")].filter((mark) => mark.checkVisibility());
+    const wordsAround = marks.map((mark) => {
+      const { textContent } = mark.closest("p, li, tr, pre, dt, dd, figcaption, h1, h2, h3, h4, div");
+      return [...forms].filter((form) => Ranking.placesOf(new Set([form]), textContent).length).length;
+    });
+    const first = marks[wordsAround.indexOf(Math.max(...wordsAround))];
     const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
     if (isNewVisit && first?.getBoundingClientRect().bottom > passage.getBoundingClientRect().top + innerHeight / 2) {
       first.scrollIntoView({ block: "center", behavior: "instant" });
