@@ -19,6 +19,8 @@ PAGES = [name.removesuffix(".qmd") + ".html" for name in CHAPTERS]
 VIEWS = [("light", 1280, "Python"), ("dark", 360, "R")]
 MOST_BYTES = 600_000
 READABLE_PIXELS = 11
+# In Open Sans, as a share of the font's size.
+DIGIT_HEIGHT = 0.725
 
 SHOW_ALL = """
 const [dark, language, done] = arguments;
@@ -42,6 +44,7 @@ OVERFLOW += "return scrollWidth - clientWidth"
 LOADED = "return performance.getEntriesByType('resource').map((entry) => entry.name)"
 # For each figure: its image and the width that it is drawn at, or the size of each live label.
 FIGURES = """
+document.querySelectorAll(".onglet").forEach((panel) => panel.classList.add("actif"));
 const shown = (root, selector) => [...root.querySelectorAll(selector)].filter((e) => e.checkVisibility());
 const size = (e) => parseFloat(getComputedStyle(e).fontSize) * Math.hypot(e.getCTM?.().a ?? 1, e.getCTM?.().b ?? 0);
 return Object.fromEntries([...document.querySelectorAll("main img:not(.accueil *)")].map((image) => {
@@ -76,12 +79,19 @@ def prose(path):
 
 
 def label_sizes(svg, width):
-    """In pixels, at that width. Matplotlib's glyphs are 100 units high before any transform."""
+    """In pixels, at that width."""
     root = etree.parse(svg).getroot()
-    glyphs = root.xpath("//*[starts-with(@id, 'text_')]//*[local-name() = 'use']")
-    zoom = 100 * width / float(root.get("viewBox").split()[2])
-    transforms = [" ".join(glyph.xpath("ancestor::*/@transform")) for glyph in glyphs]
-    return [zoom * math.prod(map(float, re.findall(r"scale\(([\d.]+)", t))) for t in transforms]
+    zoom = width / float(root.get("viewBox").split()[2])
+    # Matplotlib's glyphs are 100 units high before any transform.
+    sizes = []
+    for glyph in root.xpath("//*[starts-with(@id, 'text_')]//*[local-name() = 'use']"):
+        scales = re.findall(r"scale\(([\d.]+)", " ".join(glyph.xpath("ancestor::*/@transform")))
+        sizes.append(100 * math.prod(map(float, scales)))
+    # R's come in sets, one for each size and direction, and rise towards negative coordinates.
+    for name in {name.rpartition("-")[0] for name in root.xpath("//@id[starts-with(., 'glyph-')]")}:
+        outlines = " ".join(root.xpath(f"//*[starts-with(@id, '{name}-')]/*/@d"))
+        sizes.append(max(map(float, re.findall(r"-([\d.]+)", outlines))) / DIGIT_HEIGHT)
+    return [zoom * size for size in sizes]
 
 
 def numbered_references(tree, page, selector):

@@ -1,19 +1,29 @@
 -- What must wait until Quarto has resolved paths, captions and references.
 
 local HEAVY_BYTES, PIXELS_A_POINT = 250000, 1.44
-local READABLE_PIXELS, GGPLOT_TICK_POINTS = 11, 8.8
+local READABLE_PIXELS, GGPLOT_TICK_POINTS, DIGIT_HEIGHT = 11, 8.8, 0.725
 
 local function scrolling(tbl)
   return pandoc.Div(tbl, { class = "defile" })
 end
 
--- In points. Matplotlib draws each label at 100 points, then scales it; R's SVG gives no size.
+-- R's SVG gives only outlines, a set for each size and direction. The tallest is taken for a digit.
+local function smallest_outlined(svg)
+  local heights, smallest = {}, GGPLOT_TICK_POINTS
+  for set, outline in svg:gmatch('id="glyph%-(%d+)%-%d+">%s*<path d="([^"]*)"') do
+    for rise in outline:gmatch("%-([%d.]+)") do heights[set] = math.max(heights[set] or 0, tonumber(rise)) end
+  end
+  for _, height in pairs(heights) do smallest = math.min(smallest, height / DIGIT_HEIGHT) end
+  return smallest
+end
+
+-- In points. Matplotlib draws each label at 100 points, then scales it.
 local function smallest_label(svg)
   local smallest
   for scale in svg:gmatch('<g [^>]*scale%(([%d.]+) %-[%d.]+%)">') do
     smallest = math.min(smallest or math.huge, 100 * scale)
   end
-  return smallest or GGPLOT_TICK_POINTS
+  return smallest or smallest_outlined(svg)
 end
 
 -- With its size known, a figure does not move the page as it loads. A heavy one waits to be seen.
