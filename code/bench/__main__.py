@@ -1,74 +1,71 @@
-import os
+import signal
 import sys
-import tempfile
-from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 import click
 
-from bench import generated
-from bench.measure import median_cost
-from bench.rows import ROWS, Side
-from bench.stock import ENGINES
-from chiffres.book import Book
+from bench import asides, generated
+from bench.measure import Failure
+from bench.results import Results
+from bench.rows import ROWS, ColdRow, WarmRows, targets
+from bench.sides import copy_of
+from bench.stock import BEST
 from chiffres.pipeline import open_book
 from chiffres.project import Project
-from chiffres.run.store import Store
 
 
-def chapters_by_cost(book: Book) -> list[str]:
-    seconds: Counter[str] = Counter()
-    for unit in book.units:
-        seconds[unit.chapter] += round(1000 * Store(book.project).expected_seconds(unit))
-    return [chapter for chapter, _ in seconds.most_common()]
-
-
-def faster_engine(book: Book, scratch: Path, chapter: str) -> str:
-    costs = {}
-    for engine in ENGINES:
-        side = Side.copy(book, scratch / engine, chapter, engine)
-        # The first render also builds Quarto's index and stylesheets.
-        side.page()
-        costs[engine] = side.page()
-        click.echo(f"{engine:8}{costs[engine]}  {chapter}")
-    return min(ENGINES, key=lambda engine: costs[engine].wall)
-
-
-def compare(rows: list[str], repeat: int, engine: str | None) -> None:
+def compare(rows: Collection[str], repeat: int, repeat_asides: int, results: Results) -> None:
+    """The slowest figures come last, so that a run cut short has most of its rows."""
     book = open_book(Project.find(Path.cwd()))
     if book.faults or book.not_recomputed:
         raise click.ClickException("the book must build, with the no-show file in data/")
     book.project.call_hook("woven", book)
-    os.environ |= {"RETICULATE_PYTHON": sys.executable, "QUARTO_PYTHON": sys.executable}
-    chapters = chapters_by_cost(book)
-    with tempfile.TemporaryDirectory() as scratch:
-        engine = engine or faster_engine(book, Path(scratch), chapters[len(chapters) // 2])
-        click.echo(
-            f"stock engine: {engine}; heaviest chapter: {chapters[0]}; medians of {repeat}\n"
-        )
-        ours = Side.copy(book, Path(scratch, "ours"), chapters[0], None)
-        stock = Side.copy(book, Path(scratch, "stock"), chapters[0], engine)
-        for row in rows:
-            pairs = [(ROWS[row](ours), ROWS[row](stock)) for _ in range(repeat)]
-            our_cost, stock_cost = (median_cost(list(side)) for side in zip(*pairs, strict=True))
-            click.echo(f"  ours  {our_cost}\n  stock {stock_cost}")
-            click.echo(f"{row}: {stock_cost.wall / our_cost.wall:.2f}\n")
+    edited, cold = targets(book), ColdRow(results)
+    click.echo(f"heaviest chapter {edited[0].chapter}, middle chapter {edited[1].chapter}\n")
+    with copy_of(book) as ours, copy_of(book, BEST) as stock:
+        warm = WarmRows(rows, repeat, edited, ours, stock, results)
+        if "cold" in rows:
+            cold.add_round(ours, stock)
+        else:
+            warm.warm_up(book)
+        warm.run()
+    if repeat_asides:
+        asides.run(book, edited, repeat_asides, results)
+    for _ in range(repeat - 1 if "cold" in rows else 0):
+        with results.attempt("cold"), copy_of(book) as ours, copy_of(book, BEST) as stock:
+            cold.add_round(ours, stock)
 
 
 @click.command()
-@click.option("--row", "rows", multiple=True, type=click.Choice(list(ROWS)), help="Default: all.")
+@click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), help="Default: all.")
 @click.option("--repeat", default=3, type=click.IntRange(1), show_default=True)
-@click.option("--engine", type=click.Choice(ENGINES), help="Stock's engine. Default: the faster.")
+@click.option(
+    "--asides",
+    "repeat_asides",
+    type=click.IntRange(0),
+    help="Runs of knitr's cache and of inline code; 0 leaves them out. Default: as --repeat.",
+)
 @click.option("--generated", "on_generated", is_flag=True, help="Time generated books instead.")
-def main(rows: tuple[str, ...], repeat: int, engine: str | None, on_generated: bool) -> None:
+def main(rows: tuple[str, ...], repeat: int, repeat_asides: int | None, on_generated: bool) -> None:
     """Time our build and stock Quarto on the same chunks. Run it on an idle machine."""
-    if not on_generated:
-        compare([row for row in ROWS if row in rows or not rows], repeat, engine)
-        return
-    for chapters in generated.SIZES:
-        click.echo(f"{chapters} chapters, {chapters * generated.QUOTES_PER_CHAPTER} quoted values")
-        for label, cost in generated.growth(chapters):
-            click.echo(f"  {label:16}{cost}")
+    # As Ctrl-C does, so that the copies and their daemons go.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    results = Results()
+    try:
+        if on_generated:
+            for chapters in generated.SIZES:
+                with results.attempt(f"{chapters} chapters"):
+                    generated.growth(chapters, repeat)
+        else:
+            compare(
+                rows or ROWS, repeat, repeat if repeat_asides is None else repeat_asides, results
+            )
+    except Failure as failure:
+        raise click.ClickException(str(failure)) from None
+    finally:
+        results.recap()
+    sys.exit(bool(results.failed))
 
 
 main(prog_name="./livre bench")

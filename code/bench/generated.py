@@ -1,11 +1,13 @@
 """A generated book that nothing was tuned on, to see how the tool's own cost grows."""
 
 import random
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
-from bench.measure import Cost, measure
+import click
+
+from bench.edits import CODE, PROSE, Edit
+from bench.results import figure
+from bench.sides import Side, temporary
 from chiffres.init import init
 
 QUOTES_PER_CHAPTER = 100
@@ -35,16 +37,29 @@ def generate(folder: Path, chapters: int) -> None:
     init(folder)
 
 
-def growth(chapters: int) -> Iterator[tuple[str, Cost]]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        generate(folder, chapters)
-        for label, command in (
-            ("scan", "chiffres scan ."),
-            ("accept, cold", "chiffres accept"),
-            ("check --sources", "chiffres check --sources"),
-            ("pre-render", "chiffres pre-render"),
-            ("quarto render", "quarto render"),
-            ("check", "chiffres check"),
+def growth(chapters: int, repeat: int) -> None:
+    click.echo(f"{chapters} chapters, {chapters * QUOTES_PER_CHAPTER} quoted values")
+    with temporary(Side) as side:
+        side.folder.mkdir()
+        generate(side.folder, chapters)
+        # What changes the state that it starts from runs once.
+        for label, command, runs in (
+            ("scan", "chiffres scan .", repeat),
+            ("accept, empty cache", "chiffres accept", 1),
+            ("check --sources", "chiffres check --sources", repeat),
+            ("quarto render", "quarto render", repeat),
+            ("check", "chiffres check", repeat),
+            ("build, first", "chiffres build", 1),
+            ("build, nothing changed", "chiffres build", repeat),
         ):
-            yield label, measure(command.split(), folder)
+            figure(label, [side.run(*command.split()) for _ in range(runs)])
+        middle = f"c{chapters // 2}.qmd"
+        # The gate would stop a build whose outputs have changed, so this code prints nothing.
+        for label, edit in (
+            ("build after one word", Edit(middle, "\n```\n", " ", " {}", PROSE)),
+            ("build after a chunk edit", Edit(middle, "```{python}", "for ", "{} = None\n", CODE)),
+        ):
+            costs = [
+                side.after([edit], lambda: side.run("chiffres", "build")) for _ in range(repeat)
+            ]
+            figure(label, costs)

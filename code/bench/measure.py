@@ -1,17 +1,24 @@
-"""Wall time, CPU time and peak memory of a command and of all that it starts."""
+"""Wall time, CPU time and peak memory of all that works for one folder, detached or not."""
 
-import subprocess
-import tempfile
 import threading
 import time
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 import psutil
 
-SAMPLE_SECONDS = 0.25
+# Holds the folder. Daemons leave their parent, but they keep its variables.
+MARK = "LIVRE_BENCH_FOLDER"
+SAMPLE_SECONDS = 0.2
+# Reading a PSS walks the process's pages, so samples are spaced to use this share of one core.
+SAMPLING_SHARE = 0.02
+
+
+class Failure(Exception):
+    """A figure that cannot be given."""
 
 
 @dataclass(frozen=True)
@@ -20,45 +27,58 @@ class Cost:
     cpu: float
     megabytes: float
 
-    def __str__(self) -> str:
-        return f"{self.wall:7.2f} s wall {self.cpu:7.1f} s CPU {self.megabytes:6.0f} MB"
+
+def median_wall(costs: Sequence[Cost]) -> float:
+    return median(cost.wall for cost in costs)
 
 
-def median_cost(costs: list[Cost]) -> Cost:
-    return Cost(*(median(column) for column in zip(*map(astuple, costs), strict=True)))
+def summary(costs: Sequence[Cost]) -> str:
+    walls = [cost.wall for cost in costs]
+    spread = f"{min(walls):.2f} to {max(walls):.2f}, {len(walls)} runs" if walls[1:] else "1 run"
+    cpu, megabytes = median(c.cpu for c in costs), median(c.megabytes for c in costs)
+    return f"{median(walls):7.2f} s {cpu:7.1f} s CPU {megabytes:6.0f} MB  ({spread})"
+
+
+def started_for(folder: Path, strangers: Collection[int] = ()) -> Iterator[psutil.Process]:
+    for pid in (pid for pid in psutil.pids() if pid not in strangers):
+        with suppress(psutil.Error):
+            if (process := psutil.Process(pid)).environ().get(MARK) == str(folder):
+                yield process
+
+
+def _megabytes(folder: Path, strangers: set[int]) -> float:
+    kilobytes = 0
+    for process in started_for(folder, strangers):
+        with suppress(OSError):
+            lines = Path(f"/proc/{process.pid}/smaps_rollup").read_text().splitlines()
+            kilobytes += sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+    return kilobytes * 1024 / 1e6
 
 
 def _busy_seconds() -> float:
-    """Of the whole machine, since kernels are killed before anyone collects their times."""
+    """Of the whole machine, since nobody collects the times of a daemon or a killed kernel."""
     times = psutil.cpu_times()
     return float(times.user + times.nice + times.system)
 
 
-def _resident(root: int) -> int:
-    total = 0
-    with suppress(psutil.Error):
-        parent = psutil.Process(root)
-        for process in (parent, *parent.children(recursive=True)):
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-    return total
+def measure(work: Callable[[], object], folder: Path) -> Cost:
+    strangers = set(psutil.pids()) - {process.pid for process in started_for(folder)}
+    samples, done = [0.0], threading.Event()
 
+    def sample() -> None:
+        pause = SAMPLE_SECONDS / 2
+        while not done.wait(pause):
+            before = time.thread_time()
+            samples.append(_megabytes(folder, strangers))
+            pause = max(SAMPLE_SECONDS, (time.thread_time() - before) / SAMPLING_SHARE)
 
-def measure(command: list[str], folder: Path) -> Cost:
-    samples, done = [0], threading.Event()
-    with tempfile.TemporaryFile("w+") as log:
-        started, busy = time.perf_counter(), _busy_seconds()
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-
-        def sample() -> None:
-            while not done.wait(min(SAMPLE_SECONDS, 0.02 * len(samples))):
-                samples.append(_resident(process.pid))
-
-        threading.Thread(target=sample, daemon=True).start()
-        failed = process.wait()
-        cost = Cost(time.perf_counter() - started, _busy_seconds() - busy, max(samples) / 1e6)
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    started, busy = time.perf_counter(), _busy_seconds()
+    try:
+        work()
+        wall, cpu = time.perf_counter() - started, _busy_seconds() - busy
+    finally:
         done.set()
-        if failed:
-            log.seek(0)
-            raise SystemExit(f"{' '.join(command)} failed in {folder}:\n{log.read()[-3000:]}")
-    return cost
+        sampler.join()
+    return Cost(wall, cpu, max(samples))

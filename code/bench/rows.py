@@ -1,102 +1,161 @@
 """The rows of the benchmark: each is one piece of an author's day, done on both sides."""
 
-import os
-import re
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import count
-from pathlib import Path
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 
-from bench.measure import Cost, measure
-from bench.stock import make_stock
+import click
+
+from bench import preview
+from bench.edits import Edit, last_chunk, rewording
+from bench.measure import Cost, Failure
+from bench.results import Results
+from bench.sides import Side
 from chiffres.book import Book
+from chiffres.run.store import Store
 
-# The stock copy keeps this folder, for the outline that the theme reads there.
-STATE = ".chiffres"
-BUILT = (".quarto", "_freeze", "_book")
-SENTENCE = re.compile(r"^[A-ZÀÉ][^\n`$|]*\.$", re.MULTILINE)
-PYTHON_CHUNK = re.compile(r"```\{python\}\n(?:#\|.*\n)*+(?!%%R)(?s:.*?)(?=^```)", re.MULTILINE)
-_edits = count(1)
+# In the order that lets each start from what the one before left.
+ROWS = ("cold", "noop", "render", "site", "prose", "chunk", "chunk-r", "preview")
+CHUNK_ROWS = {"chunk": "python", "chunk-r": "r"}
+NEED_WHOLE_BOOK = {"noop", "render", "site", "preview"}
+
+
+@dataclass(frozen=True)
+class Target:
+    chapter: str
+    prose: Edit
+    # By row.
+    chunks: dict[str, Edit]
+
+
+def targets(book: Book) -> list[Target]:
+    """The heaviest chapter and the median one, by the time that their units last took."""
+    store, found = Store(book.project), []
+    for chapter in book.chapters:
+        chunks = {row: e for row, lang in CHUNK_ROWS.items() if (e := last_chunk(chapter, lang))}
+        if (prose := rewording(chapter)) and len(chunks) == len(CHUNK_ROWS):
+            units = (unit for unit in book.units if unit.chapter == chapter.name)
+            seconds = sum(map(store.expected_seconds, units))
+            found.append((seconds, Target(chapter.name, prose, chunks)))
+    if len(found) < 2:
+        raise Failure("the benchmark needs two chapters with prose, Python and R")
+    found.sort(key=lambda pair: -pair[0])
+    return [found[0][1], found[len(found) // 2][1]]
 
 
 @dataclass
-class Side:
-    folder: Path
-    chapter: str
-    # How this side quotes one more value.
-    quote: str
-    is_stock: bool
-    is_warm: bool = False
+class ColdRow:
+    results: Results
+    ours: list[Cost] = field(default_factory=list)
+    stock: list[Cost] = field(default_factory=list)
 
-    @classmethod
-    def copy(cls, book: Book, folder: Path, chapter: str, engine: str | None) -> "Side":
-        unneeded = shutil.ignore_patterns(".git", "tests", ".*_cache", "cache", "woven", *BUILT)
-        shutil.copytree(book.project.root, folder, ignore=unneeded)
-        if engine:
-            make_stock(book, folder, engine)
-            return cls(folder, chapter, "`{python} 6 * 7`", True)
-        values = (value for value in book.values if value.chapter == chapter)
-        name = next(value.name for value in values if isinstance(value.value, float))
-        return cls(folder, chapter, f"{{{{< val {name} dec5 >}}}}", False)
+    def add_round(self, ours: Side, stock: Side) -> None:
+        # Ours last, so that its checkpoints do not age while stock builds.
+        stock_cost, our_cost = stock.build(), ours.build()
+        self.stock.append(stock_cost)
+        self.ours.append(our_cost)
+        self.results.conclude("cold", self.results.compare("cold", "", self.ours, self.stock))
 
-    def render(self, *arguments: str) -> Cost:
-        return measure(["quarto", "render", *arguments], self.folder)
 
-    def build(self) -> Cost:
-        return self.render() if self.is_stock else measure(["./livre", "build"], self.folder)
+@dataclass
+class WarmRows:
+    rows: Collection[str]
+    repeat: int
+    targets: list[Target]
+    ours: Side
+    stock: Side
+    results: Results
 
-    def cold(self, *arguments: str) -> Cost:
-        for name in BUILT if self.is_stock else (*BUILT, STATE):
-            shutil.rmtree(self.folder / name, ignore_errors=True)
-        self.is_warm = not arguments
-        return self.render(*arguments) if arguments else self.build()
+    def warm_up(self, book: Book) -> None:
+        """In place of a cold build. The chapters to edit run here, and leave their checkpoints."""
+        store, chapters = Store(book.project), [target.chapter for target in self.targets]
+        edited = [unit for unit in book.units if unit.chapter in chapters]
+        rerun = [store.folder(unit).name for unit in edited if CHUNK_ROWS.keys() & self.rows]
+        cache = self.ours.folder / store.cache_dir.relative_to(book.project.root)
+        shutil.copytree(store.cache_dir, cache, ignore=lambda *_: rerun)
+        is_whole = bool(NEED_WHOLE_BOOK.intersection(self.rows))
+        click.echo(f"untimed, each side first builds {'the book' if is_whole else 'both pages'}\n")
+        for side in (self.stock, self.ours):
+            if is_whole:
+                side.build()
+            else:
+                for chapter in chapters:
+                    side.page(chapter)
 
-    def noop(self) -> Cost:
-        if not self.is_warm:
-            self.cold()
-        return self.build()
+    def run(self) -> None:
+        for rows, work in (
+            (["noop", "render"], self.unchanged),
+            (["site"], self.site),
+            (["prose"], self.prose),
+            (list(CHUNK_ROWS), self.chunks),
+            (["preview"], self.preview),
+        ):
+            if wanted := [row for row in rows if row in self.rows]:
+                with self.results.attempt(" and ".join(wanted)):
+                    work()
 
-    def page(self) -> Cost:
-        return self.render(self.chapter, "--to", "html")
+    def unchanged(self) -> None:
+        """Stock has one command for both rows."""
+        ours: dict[str, list[Cost]] = {row: [] for row in ("noop", "render") if row in self.rows}
+        if "noop" in ours:
+            ours["noop"] = [self.ours.build() for _ in range(self.repeat)]
+        stock = []
+        for _ in range(self.repeat):
+            stock.append(self.stock.render())
+            if "render" in ours:
+                ours["render"].append(self.ours.render())
+        for row, costs in ours.items():
+            self.results.conclude(row, self.results.compare(row, "", costs, stock))
 
-    def check(self) -> Cost:
-        return (
-            self.page()
-            if self.is_stock
-            else measure(["./livre", "check", "--sources"], self.folder)
+    def _reworded(self, row: str, timed: Callable[[Side, Edit], Cost]) -> None:
+        ratios = []
+        for target in self.targets:
+            ours, stock = [], []
+            for _ in range(self.repeat):
+                ours.append(timed(self.ours, target.prose))
+                stock.append(timed(self.stock, target.prose))
+            ratios.append(self.results.compare(row, target.chapter, ours, stock))
+        self.results.conclude(row, min(ratios))
+
+    def site(self) -> None:
+        if "render" in self.rows:
+            click.echo("untimed, we first build the site, since a plain render has replaced it")
+            self.ours.site()
+        self._reworded("site", lambda side, edit: side.after([edit], side.site))
+
+    def prose(self) -> None:
+        self._reworded("prose", lambda side, edit: side.after([edit]))
+
+    def _chunks_of(self, target: Target) -> dict[str, float]:
+        """Jupyter runs the whole chapter after any edit to its code, so one run serves both."""
+        edits = {row: edit for row, edit in target.chunks.items() if row in self.rows}
+        ours: dict[str, list[Cost]] = {row: [] for row in edits}
+        stock = []
+        for _ in range(self.repeat):
+            for row, edit in edits.items():
+                ours[row].append(self.ours.after([edit]))
+            stock.append(self.stock.after(list(edits.values())))
+        return {row: self.results.compare(row, target.chapter, ours[row], stock) for row in edits}
+
+    def chunks(self) -> None:
+        heaviest, middle = self.targets
+        ratios = self._chunks_of(heaviest)
+        with self.results.attempt(f"chunk edits on {middle.chapter}"):
+            self._chunks_of(middle)
+        for row, ratio in ratios.items():
+            self.results.conclude(row, ratio)
+
+    def _previewed(self, side: Side) -> list[list[Cost]]:
+        with preview.serving(side) as port:
+            return [
+                [preview.save_to_reload(side, port, target.prose) for _ in range(self.repeat)]
+                for target in self.targets
+            ]
+
+    def preview(self) -> None:
+        """One server at a time, since each polls its files."""
+        costs = zip(
+            self.targets, self._previewed(self.ours), self._previewed(self.stock), strict=True
         )
-
-    def after(self, edit: Callable[[str], str], action: Callable[[], Cost]) -> Cost:
-        if not (self.folder / "_book").exists():
-            self.cold()
-        path = self.folder / self.chapter
-        original, stamp = path.read_text(encoding="utf-8"), path.stat()
-        assert edit(original) != original
-        path.write_text(edit(original), encoding="utf-8")
-        cost = action()
-        path.write_text(original, encoding="utf-8")
-        os.utime(path, (stamp.st_atime, stamp.st_mtime))
-        self.is_warm = False
-        return cost
-
-
-def _add_words(words: str) -> Callable[[str], str]:
-    return lambda text: SENTENCE.sub(lambda line: f"{line[0][:-1]}, {words}.", text, count=1)
-
-
-def _edit_last_chunk(text: str) -> str:
-    end = list(PYTHON_CHUNK.finditer(text))[-1].end()
-    return f"{text[:end]}essai = {next(_edits)}\n{text[end:]}"
-
-
-# In the order that lets each row start from what the one before left.
-ROWS: dict[str, Callable[[Side], Cost]] = {
-    "cold-html": lambda side: side.cold("--to", "html"),
-    "cold": lambda side: side.cold(),
-    "noop": lambda side: side.noop(),
-    "prose": lambda side: side.after(_add_words("en effet"), side.page),
-    "quote": lambda side: side.after(_add_words(f"soit {side.quote}"), side.page),
-    "check": lambda side: side.after(_add_words("en effet"), side.check),
-    "chunk": lambda side: side.after(_edit_last_chunk, side.page),
-}
+        ratios = [self.results.compare("preview", t.chapter, *both) for t, *both in costs]
+        self.results.conclude("preview", min(ratios))

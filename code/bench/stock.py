@@ -1,67 +1,136 @@
-"""The same book for stock Quarto, made mechanically: the same chunks, options and theme.
+"""The same book for stock Quarto, made mechanically: the same chunks, options and theme."""
 
-Quoted values become plain text, which costs stock Quarto less than inline code would.
-"""
-
+import json
+import re
 import shutil
 import textwrap
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from chiffres.book import Book
+from chiffres.files import write_if_changed
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
 from chiffres.parse.declared import OUR_OPTIONS
+from chiffres.parse.markup import Passage
 from chiffres.quote.weave import woven_passage
+from cours.site import formulas
 
-ENGINES = ("jupyter", "knitr")
 OURS = ("timeout", *OUR_OPTIONS)
-PYTHON_SETUP = "import sys\nsys.path[:0] = {path!r}"
+EXTENSION = "_extensions/chiffres"
+# As long as one of our checkpoints lives.
+DAEMON_SECONDS = 1800
+# Jupyter's cache key holds these. Equal in both formats, they spare the PDF a second execution.
+FIGURES = {"fig-format": "svg", "fig-dpi": 96}
+VALUE = re.compile(r"\[([^\[\]]*)\]\{\.chiffre [^{}]*\}")
+VALUE_IN_HTML = re.compile(r'<span class="chiffre" [^<>]*>([^<>]*)</span>')
+OUR_FUNCTIONS = re.compile(r"\b(?:record|fmt|depends)\(")
 
 
-def _cell(language: str, code: str, options: dict[str, object], engine: str) -> str:
-    if language == "r" and engine == "jupyter":
-        language, code = "python", f"%%R\n{code}"
+@dataclass(frozen=True)
+class Setup:
+    engine: str
+    # Numbers are typed in, unless they are inline code, which Jupyter's cache refuses.
+    inline: bool = False
+
+
+BEST, INLINE, KNITR = Setup("jupyter"), Setup("jupyter", inline=True), Setup("knitr")
+
+
+def _as_inline_code(value: re.Match[str]) -> str:
+    return "`{python} " + json.dumps(value[1].replace("\\", ""), ensure_ascii=False) + "`"
+
+
+def _text(passage: Passage, book: Book, inline: bool = False) -> str:
+    """Without the origins of its values, which stock would pay to parse."""
+    text = VALUE_IN_HTML.sub(r"\1", woven_passage(passage, book))
+    return VALUE.sub(_as_inline_code if inline else r"\1", text)
+
+
+def _cell(language: str, code: str, options: dict[str, Any]) -> str:
     header = yaml.safe_dump(options, allow_unicode=True, width=10**6) if options else ""
     return f"```{{{language}}}\n{textwrap.indent(header, '#| ')}{code}\n```\n"
 
 
-def _setup(chapter: Chapter, book: Book, engine: str) -> str:
-    languages = {chunk.code.language for chunk in chapter.chunks}
-    own = book.project.settings.get("setup", {})
-    python = PYTHON_SETUP.format(path=book.project.settings["path"]) + f"\n{own.get('python', '')}"
-    if engine == "jupyter" and "r" in languages:
-        python += "\n%load_ext rpy2.ipython"
-    cells = [("python", python), *([("r", own["r"])] if "r" in languages and "r" in own else [])]
-    return "\n".join(_cell(language, code, {"include": False}, engine) for language, code in cells)
+def _chunk(chunk: Chunk, book: Book, engine: str) -> str:
+    options = {key: value for key, value in chunk.written.items() if key not in OURS}
+    for name, passage in chunk.captions.items():
+        key, _, index = name.partition(".")
+        if index:
+            options[key] = list(options[key])
+            options[key][int(index)] = _text(passage, book).strip()
+        else:
+            options[key] = _text(passage, book).strip()
+    language, code = chunk.code.language, chunk.code.text
+    if language == "r" and engine == "jupyter":
+        size = f"-w {chunk.options['fig-width']} -h {chunk.options['fig-height']}"
+        language, code = "python", f"%%R {size} -u in -r {FIGURES['fig-dpi']}\n{code}"
+    return textwrap.indent(_cell(language, code, options), chunk.prefix)
 
 
-def _chapter(chapter: Chapter, book: Book, engine: str) -> str:
-    pieces = [f"---\nengine: {engine}\n---\n"] if chapter.chunks else []
+def _first_cells(chapter: Chapter, book: Book, engine: str) -> str:
+    own, hidden = book.project.settings.get("setup", {}), {"include": False}
+    path = book.project.settings.get("path", [])
+    python = f"import sys\nsys.path[:0] = {path!r}\nfrom chiffres import depends, fmt, record\n"
+    python += own.get("python", "")
+    in_r = [chunk.code.text for chunk in chapter.chunks if chunk.code.language == "r"]
+    if not in_r:
+        return _cell("python", python, hidden)
+    r = own.get("r", "NULL")
+    if any(map(OUR_FUNCTIONS.search, in_r)):
+        r = (book.project.root / EXTENSION / "chiffres.R").read_text(encoding="utf-8") + r
+    if engine == "knitr":
+        # The cache would restore its variables, but not the hooks that it sets.
+        return _cell("python", python, hidden) + "\n" + _cell("r", r, hidden | {"cache": False})
+    python += "\n%load_ext rpy2.ipython"
+    return _cell("python", python, hidden) + "\n" + _cell("python", f"%%R\n{r}", hidden)
+
+
+def stock_chapter(chapter: Chapter, book: Book, setup: Setup) -> str:
+    pieces = [f"---\nengine: {setup.engine}\n---\n\n"] if chapter.chunks else []
     for block in chapter.blocks:
-        if isinstance(block, Metadata):
-            continue
-        if not isinstance(block, Chunk):
-            pieces.append(
-                woven_passage(block.passage if isinstance(block, Listing) else block, book)
-            )
-            continue
-        if block is chapter.chunks[0]:
-            pieces.append(f"\n{_setup(chapter, book, engine)}\n")
-        options = {key: value for key, value in block.written.items() if key not in OURS}
-        options |= {key: woven_passage(text, book).strip() for key, text in block.captions.items()}
-        cell = _cell(block.code.language, block.code.text, options, engine)
-        pieces.append(textwrap.indent(cell, block.prefix))
+        if isinstance(block, Chunk):
+            if block is chapter.chunks[0]:
+                pieces.append(f"\n{_first_cells(chapter, book, setup.engine)}\n")
+            pieces.append(_chunk(block, book, setup.engine))
+        elif not isinstance(block, Metadata):
+            passage = block.passage if isinstance(block, Listing) else block
+            pieces.append(_text(passage, book, setup.inline and bool(chapter.chunks)))
     return "".join(pieces)
 
 
-def make_stock(book: Book, folder: Path, engine: str) -> None:
-    """Turn `folder`, a copy of the project, into its stock version."""
-    shutil.rmtree(folder / "_extensions/chiffres")
+def _config(book: Book, setup: Setup) -> str:
     config = book.project.read_yaml(book.project.config_file)
-    del config["chiffres"]
-    config["execute"] = config["execute"] | {"freeze": "auto", "warning": False}
-    config["fig-format"] = "svg"
-    (folder / "_quarto.yml").write_text(yaml.safe_dump(config, allow_unicode=True, sort_keys=False))
+    config.pop("chiffres", None)
+    for script in ("pre-render", "post-render"):
+        config["project"].pop(script, None)
+    best = {"freeze": "auto", "cache": not setup.inline, "daemon": DAEMON_SECONDS}
+    config["execute"] = config.get("execute", {}) | FIGURES | best | {"warning": False}
+    return yaml.safe_dump(config, allow_unicode=True, sort_keys=False)
+
+
+def _give_theme_its_files(book: Book, folder: Path) -> None:
+    """What our hooks compute for the theme on each render, stock gets for nothing."""
+    state = book.project.state_dir
+    for path in state.rglob("*"):
+        name = path.relative_to(state)
+        if path.is_file() and name.parts[0] not in ("cache", "woven"):
+            content = b"{}" if name.parts[0] == formulas.FOLDER else path.read_bytes()
+            write_if_changed(folder / state.name / name, content)
+
+
+def make_stock(book: Book, folder: Path, setup: Setup) -> None:
+    """Turn `folder`, a copy of the project, into its stock version."""
+    shutil.rmtree(folder / EXTENSION)
+    _give_theme_its_files(book, folder)
+    (folder / book.project.config_file).write_text(_config(book, setup), encoding="utf-8")
     for chapter in book.chapters:
-        (folder / chapter.name).write_text(_chapter(chapter, book, engine), encoding="utf-8")
+        (folder / chapter.name).write_text(stock_chapter(chapter, book, setup), encoding="utf-8")
+
+
+def stop_caching_python(chapter: Path) -> None:
+    text = chapter.read_text(encoding="utf-8")
+    uncached = re.sub(r"(?m)^(.*)```\{python\}\n", r"\g<0>\1#| cache: false\n", text)
+    chapter.write_text(uncached, encoding="utf-8")
