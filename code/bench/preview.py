@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
-from websocket import WebSocket, WebSocketException, WebSocketTimeoutException
+from websocket import WebSocket, WebSocketException, WebSocketTimeoutException, create_connection
 
 from bench.edits import Edit
 from bench.measure import Cost, Failure, measure
@@ -82,9 +82,9 @@ def save_to_reload(side: Side, port: int, edit: Edit) -> Cost:
                 raise Failure("the render failed")
         edit.verify(word, _fetch(port, edit.chapter))
 
-    with closing(WebSocket()) as channel:
-        # Given a socket, the client looks for no proxy.
-        channel.connect(f"ws://{HOST}:{port}/", socket=socket.create_connection((HOST, port)))
+    # Given a socket, the client looks for no proxy.
+    direct = socket.create_connection((HOST, port))
+    with closing(create_connection(f"ws://{HOST}:{port}/", socket=direct)) as channel:
         _fetch(port, edit.chapter)
         _wait_for_quiet(channel)
         cost = measure(work, side.folder)

@@ -140,6 +140,7 @@ class WarmRows:
     def chunks(self) -> None:
         heaviest, middle = self.targets
         ratios = self._chunks_of(heaviest)
+        self.results.ratios |= ratios
         with self.results.attempt(f"chunk edits on {middle.chapter}"):
             self._chunks_of(middle)
         for row, ratio in ratios.items():
