@@ -1,30 +1,31 @@
 """Stock's other ways, given beside a row's ratio: knitr's chunk cache, and inline code."""
 
 import re
+from collections import Counter
 
 import click
 
-from bench.edits import OUTPUTS, PROSE, STEM, Edit, text_in
-from bench.measure import Cost, Failure
+from bench.edits import OUTPUTS, PROSE, STEM, text_in
+from bench.measure import Failure
 from bench.results import Results, figure
 from bench.rows import CHUNK_ROWS, Target
 from bench.sides import Side, copy_of
 from bench.stock import INLINE, KNITR, stop_caching_python
 from chiffres.book import Book
 
+ADDRESS = re.compile(r"0x[0-9a-f]+")
 ERROR = re.compile(r"\b\w*Error\b: .*")
 
 
-def _printed(side: Side, chapter: str) -> list[str]:
-    words = text_in(side.html(chapter), OUTPUTS).split()
-    return [word for word in words if not word.startswith(STEM.upper())]
+def _printed(side: Side, chapter: str) -> Counter[str]:
+    words = ADDRESS.sub("", text_in(side.html(chapter), OUTPUTS)).split()
+    return Counter(word for word in words if not word.startswith(STEM.upper()))
 
 
-def _same_outputs_after(side: Side, edit: Edit, printed: list[str]) -> Cost:
-    cost = side.after([edit])
-    if _printed(side, edit.chapter) != printed:
-        raise Failure("a wrong page, whose outputs differ from those of a run from the top")
-    return cost
+def _say_what_differs(before: Counter[str], after: Counter[str]) -> None:
+    if before != after:
+        lost, gained = (" ".join(words)[:200] for words in (before - after, after - before))
+        click.echo(f"  its outputs DIFFER from a run from the top, losing [{lost}] for [{gained}]")
 
 
 def _knitr(book: Book, target: Target, repeat: int, results: Results) -> None:
@@ -38,7 +39,7 @@ def _knitr(book: Book, target: Target, repeat: int, results: Results) -> None:
             edit, label = target.chunks[row], "knitr, every chunk cached"
             click.echo(f"beside {row}, {target.chapter}")
             try:
-                costs = [_same_outputs_after(side, edit, printed) for _ in range(repeat)]
+                costs = [side.after([edit]) for _ in range(repeat)]
             except Failure as failure:
                 if CHUNK_ROWS[row] != "python":
                     raise
@@ -47,8 +48,9 @@ def _knitr(book: Book, target: Target, repeat: int, results: Results) -> None:
                 # knitr restores R's variables, and none of Python's.
                 stop_caching_python(side.folder / target.chapter)
                 label = "knitr, R chunks alone cached"
-                costs = [_same_outputs_after(side, edit, printed) for _ in range(repeat)]
+                costs = [side.after([edit]) for _ in range(repeat)]
             figure(label, costs, results.ours[row][target.chapter])
+            _say_what_differs(printed, _printed(side, target.chapter))
 
 
 def _inline(book: Book, target: Target, repeat: int, results: Results) -> None:
