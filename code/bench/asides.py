@@ -13,7 +13,8 @@ from bench.sides import Side, copy_of
 from bench.stock import INLINE, KNITR, stop_caching_python
 from chiffres.book import Book
 
-ADDRESS = re.compile(r"0x[0-9a-f]+")
+# An object's address changes with each run, and a long repr may lose its "0".
+ADDRESS = re.compile(r"x[0-9a-f]{8,}")
 ERROR = re.compile(r"\b\w*Error\b: .*")
 
 
