@@ -73,6 +73,8 @@ def test_a_page_that_shows_an_edits_code_without_its_output_is_refused(small):
 def test_the_course_converts_and_takes_its_edits_on_both_sides(book, tmp_path):
     (tmp_path / "chapters").mkdir()
     stock = {chapter.name: stock_chapter(chapter, book, BEST) for chapter in book.chapters}
+    # This appendix shows our syntax to the reader.
+    del stock["chapters/verification.qmd"]
     for ours in ("{{< val ", "{.chiffre ", "{.claim ", "#| record:", "```{r}"):
         assert [name for name, text in stock.items() if ours in text] == []
     for target in targets(book):
