@@ -1,8 +1,7 @@
-"""Drives the four interactive figures in Firefox, and holds what they show against Python."""
+"""Drives the four interactive figures in a browser, and holds what they show against Python."""
 
 import gzip
 import re
-import sys
 from itertools import product
 from pathlib import Path
 
@@ -183,8 +182,7 @@ def test_figure_fits_a_phone_and_passes_axe_in_both_themes(visit, name):
     assert figure.run(sticking_out) == []
     assert figure.run("return root.getBoundingClientRect().right") <= 360
 
-    axe = Path(sys.prefix, "share/livre/node_modules/axe-core/axe.min.js").read_text("utf-8")
-    figure.browser.execute_script(axe)
+    figure.browser.load_axe()
     audit = """theme.setDark(arguments[0]);
         return axe.run(root).then(({ violations }) => [
           getComputedStyle(root).color,
@@ -379,6 +377,7 @@ def test_a_double_click_validates_once(visit):
     assert figure.results()["coupures"] == "0 coupure"
 
 
+@pytest.mark.both_browsers
 @pytest.mark.parametrize(
     ("name", "warning"),
     [("valider", "les 2 coupures"), ("retirer", "les 2 coupures"), ("recommencer", "Tout")],
