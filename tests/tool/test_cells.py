@@ -107,3 +107,14 @@ def test_set_up_code_runs_unseen_before_each_chapter(create):
     woven = project.woven()
     assert "```\n42\n```" in woven and "[1] 52" in woven
     assert "40" not in woven
+
+
+def test_what_workers_and_programs_print_is_shown_and_cells_share_a_running_loop(create):
+    cells = [
+        "import asyncio, multiprocessing, os\nprint('un')\nos.system('echo deux')\nprint('trois')",
+        "worker = multiprocessing.get_context('fork').Process(target=print, args=['qua' + 'tre'])\nworker.start()\nworker.join()",
+        "task = asyncio.create_task(asyncio.sleep(0, 'ci' + 'nq'))",
+        "print(await task)",
+    ]
+    woven = create({"index.qmd": "".join(map(py, cells))}).woven()
+    assert all(text in woven for text in ("un\ndeux\ntrois", "quatre", "cinq"))
