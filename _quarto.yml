@@ -61,6 +61,7 @@ knitr:
 chiffres:
   path: [code, .]
   render-aside: typst
+  page-by-page: true
   readings: both
   setup:
     python: import cours.style

@@ -9,10 +9,11 @@ from hypothesis import settings
 from chiffres.pipeline import open_book
 from chiffres.project import Project
 from cours.datasets import no_new_variables
-from scratch import Scratch
+from scratch import CHIFFRES, Scratch
 
 ROOT = Path(__file__).resolve().parent.parent
 
+OUTER_URL = os.environ.get("NOSHOW_URL")
 # Tests never download the data: this address is a closed port on this machine.
 os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/noshowappointments.zip"
 
@@ -54,7 +55,12 @@ def noshow_csv():
 @pytest.fixture(scope="session")
 def built_book():
     """_book/, rendered again only if it is missing or outdated."""
-    build = Scratch(ROOT).run("chiffres", "build")
+    command = ["chiffres", "build"]
+    # The render reads code that names this variable, so it must be the one that `livre` built with.
+    if (ROOT / "donnees/KaggleV2-May-2016.csv").exists():
+        variable = ["-u", "NOSHOW_URL"] if OUTER_URL is None else [f"NOSHOW_URL={OUTER_URL}"]
+        command = ["env", *variable, *CHIFFRES, "build"]
+    build = Scratch(ROOT).run(*command)
     assert build.returncode == 0, build.stdout
     return Project.find(ROOT).output_dir
 

@@ -24,6 +24,15 @@ function failure(message) {
   return Object.assign(new Error(message), { stack: "" });
 }
 
+// In the trace that `chiffres build` takes, this tells whose Pandoc comes next.
+function markPage(name) {
+  try {
+    Deno.statSync(`/chiffres/page/${encodeURIComponent(name)}`);
+  } catch {
+    // There is no such file.
+  }
+}
+
 function isOurs(file) {
   const text = readText(file);
   const head = text.match(/^\s*---\n[\s\S]*?\n(---|\.\.\.)/)?.[0] ?? "";
@@ -238,6 +247,7 @@ export default {
       async execute(options) {
         const { target, format, tempDir } = options;
         if (project.isSingleFile) throw failure(`${target.source} is not one of the files that _quarto.yml renders.`);
+        markPage(nameIn(project, target.source));
         const result = await assemble(layoutFor(project, target.source, format, tempDir), options, project);
         // Quarto diffs this against our result to map error positions, at a quarter second a page.
         target.markdown = quarto.mappedString.fromString(result.markdown, target.source);

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from chiffres.files import digest
 from chiffres.findings import Finding
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.markup import Mark, Passage, Quote
@@ -31,6 +32,8 @@ class Book:
     notices: list[Finding] = field(default_factory=list)
     # With a unit missing, an unknown name or a false claim is only an echo of that fault.
     has_all_values: bool = True
+    _results_digests: dict[Chapter, str] = field(default_factory=dict, init=False, repr=False)
+    _states: dict[Chapter, str] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def is_whole(self) -> bool:
@@ -48,3 +51,20 @@ class Book:
         return {
             unit: result for unit, result in self.results.items() if unit.chapter == chapter.name
         }
+
+    def results_digest(self, chapter: Chapter) -> str:
+        if chapter not in self._results_digests:
+            results = self.results_of(chapter).values()
+            self._results_digests[chapter] = digest([(r.steps, r.page) for r in results])
+        return self._results_digests[chapter]
+
+    def state_of(self, chapter: Chapter) -> str:
+        """A digest of its text, its options and what its code gave, but not of others' values."""
+        if chapter not in self._states:
+            self._states[chapter] = digest(
+                *(chapter.name, chapter.text, chapter.files, chapter.formats),
+                repr([chunk.options for chunk in chapter.chunks]),
+                self.results_digest(chapter),
+                *(self.project.config, repr(self.project.variables)),
+            )
+        return self._states[chapter]

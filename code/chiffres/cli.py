@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -93,29 +92,20 @@ def check(sources: bool, style: str, chapters: tuple[Path, ...]) -> None:
 
 
 @main.command()
-def build() -> None:
-    """Render with Quarto, unless the output is already what a render would give."""
-    from filelock import FileLock
-
-    from chiffres.check.gate import check_sources
-    from chiffres.check.up_to_date import changed_reads, check_published
-    from chiffres.run.store import COMMAND
-    from chiffres.side_by_side import render
+@click.option("--to", default="", metavar="FORMAT", help="Bring this format alone up to date.")
+def build(to: str) -> None:
+    """Render with Quarto what is outdated: the pages that changed, and the PDF if any did."""
+    from chiffres.building.command import build
+    from chiffres.building.whole import RenderError
 
     project = Project.find(Path.cwd())
-    os.environ[COMMAND] = uuid.uuid4().hex
-    with FileLock(project.state_dir / "build.lock"):
-        book = open_book()
-        report = check_sources(book)
-        if not report.findings and (changed_reads(project) != [] or any(check_published(book))):
-            if status := render(project):
-                sys.exit(status)
-            # Anything may have been saved meanwhile.
-            book = open_book()
-            report = check_sources(book)
-            report.findings += check_published(book) if not book.faults else ()
+    try:
+        report = build(project, to)
+    except RenderError as error:
+        sys.exit(error.status)
     if not report.findings:
-        click.echo(f"chiffres: {os.path.relpath(project.output_dir)} is up to date")
+        folder = os.path.relpath(project.output_dir)
+        click.echo(f"chiffres: {folder} is up to date" + f" in {to}" * bool(to))
     conclude(report)
 
 

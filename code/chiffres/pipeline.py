@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from babel import UnknownLocaleError
 
 from chiffres.book import Book
+from chiffres.files import file_digest
 from chiffres.findings import BookError, Finding, Place
 from chiffres.parse import options
 from chiffres.parse.blocks import Chapter, Chunk
@@ -24,6 +25,8 @@ from chiffres.report import say
 from chiffres.run.schedule import Runner
 from chiffres.run.units import Unit, is_evaluated, options_in, takes_parameters, units_of
 
+Givens = list[Value | Finding]
+
 
 def open_book(project: Project, only: Sequence[str] = ()) -> Book:
     try:
@@ -31,9 +34,10 @@ def open_book(project: Project, only: Sequence[str] = ()) -> Book:
     except (UnknownLocaleError, ValueError):
         raise BookError(project.place_of("lang:"), f"unknown language '{project.lang}'") from None
     project.call_hook("prepare", project)
-    chapters = [_read(project, name) for name in project.chapters]
+    read = [_read(project, name) for name in project.chapters]
+    chapters = [chapter for chapter, _ in read]
     book = Book(project, chapters, [c for c in chapters if not only or c.name in only])
-    _plan(book)
+    _plan(book, dict(read))
     _count(book)
     _run(book)
     _resolve(book)
@@ -42,15 +46,22 @@ def open_book(project: Project, only: Sequence[str] = ()) -> Book:
     return book
 
 
-def _read(project: Project, name: str) -> Chapter:
+def _read(project: Project, name: str) -> tuple[Chapter, Givens]:
+    def parsed() -> tuple[Chapter, Givens]:
+        chapter = parse_chapter(name, source, {})
+        return chapter, list(givens_of(chapter))
+
     try:
-        chapter = parse_chapter(name, Source.read(project.root, name), {})
+        source = Source.read(project.root, name)
+        # The text of a notebook is not kept.
+        inputs = {n: text or file_digest(project.root / n) for n, text in source.files.items()}
+        chapter, givens = project.memos.remembered(f"chapter {name}", inputs, parsed)
         has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
         if chapter.is_ours and has_code and not chapter.faults:
             _apply_page_options(project, chapter)
     except BookError as error:
-        return Chapter(name, faults=[error.finding])
-    return chapter
+        return Chapter(name, faults=[error.finding]), []
+    return chapter, givens
 
 
 def _apply_page_options(project: Project, chapter: Chapter) -> None:
@@ -92,9 +103,9 @@ def _place_of(project: Project, chapter: Chapter, key: str) -> Place:
     return project.place_of(f"{key}:")
 
 
-def _plan(book: Book) -> None:
+def _plan(book: Book, givens: dict[Chapter, Givens]) -> None:
     for chapter in book.all_chapters:
-        for given in givens_of(chapter):
+        for given in givens[chapter]:
             if isinstance(given, Value):
                 book.values.add_given(given)
             else:
@@ -210,8 +221,8 @@ def _value_faults(book: Book) -> Iterator[Finding]:
     """Those of other chapters count only if the chosen ones use the value."""
     files = {file for chapter in book.chapters for file in chapter.files}
     used = set(_names_needed(book))
-    for fault in book.values.faults:
-        if book.is_whole or fault.place.file in files or any(n in fault.message for n in used):
+    for name, fault in book.values.faults:
+        if book.is_whole or fault.place.file in files or name in used:
             yield fault
 
 

@@ -12,9 +12,11 @@ from typing import Any
 
 from chiffres.files import read_text
 from chiffres.findings import BookError, Place, suggestion
+from chiffres.memo import Digests, Memos
 from chiffres.parse.yamls import load_yaml, strings_in
 from chiffres.quarto import PAGES, Invocation, Quarto
 
+STATE_DIR = ".chiffres"
 TEXTS = "one name or a list of them"
 # For each setting: the types it takes, the keys it may hold, and how to say so.
 SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
@@ -24,6 +26,7 @@ SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
     "readings": (str, (), "'both', for prose that follows the reader's language, or 'python'"),
     "jobs": (int, (), "a whole number"),
     "render-aside": (str, (), "the name of a format, such as typst"),
+    "page-by-page": (bool, (), "'true', or is left out"),
     "setup": (dict, ("python", "r"), "'python:' or 'r:', each followed by code"),
     "hooks": (dict, ("prepare", "woven", "rendered"), "'prepare:', 'woven:' or 'rendered:'"),
     "optional-data": (dict, (), "lines of the form 'file: how to get it'"),
@@ -51,6 +54,14 @@ class Project:
     @cached_property
     def quarto(self) -> Quarto:
         return Quarto(self.root, self.config_file, self.state_dir)
+
+    @cached_property
+    def memos(self) -> Memos:
+        return Memos(self.state_dir)
+
+    @cached_property
+    def digests(self) -> Digests:
+        return Digests(self.state_dir)
 
     @cached_property
     def invocation(self) -> Invocation:
@@ -166,7 +177,7 @@ class Project:
 
     @property
     def state_dir(self) -> Path:
-        return self.root / ".chiffres"
+        return self.root / STATE_DIR
 
     @property
     def optional_data(self) -> dict[str, str]:

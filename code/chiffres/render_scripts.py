@@ -11,7 +11,7 @@ from typing import Any
 from chiffres import draft
 from chiffres.book import Book
 from chiffres.check import frozen
-from chiffres.check.expected import expectations
+from chiffres.check.expected import expectations, page_of
 from chiffres.check.manifest import DRAFT, SETTINGS, Manifest, chapter_digest, settings_digest
 from chiffres.check.published import Published
 from chiffres.files import write_if_changed
@@ -20,10 +20,15 @@ from chiffres.parse.blocks import Chapter, Metadata
 from chiffres.project import Project
 from chiffres.quote.weave import weave
 from chiffres.report import Report
+from chiffres.search_index import put_in_order
 
 # Quarto's clock for files is the file system's, which runs a few milliseconds behind.
 CLOCK_SLACK = 0.05
 STATE = "render.json"
+# Probed by our scripts, so that a trace can tell them from the rest of a render.
+SCRIPT_MARK = "/chiffres/script"
+# Set by `build` for one page of a site that it keeps whole.
+ONE_OF_MANY = "CHIFFRES_ONE_OF_MANY"
 
 
 def is_strict(project: Project) -> bool:
@@ -50,7 +55,10 @@ def before(project: Project) -> tuple[Report, bool]:
         message = f"Quarto would join this file to {files[0]} as it stands, unchecked"
         raise BookError(Place(files[1]), message, "render one file at a time, or the whole project")
     started = time.time() - CLOCK_SLACK
-    book = open_book(project, listed("INPUT"))
+    os.access(SCRIPT_MARK, os.F_OK)
+    # The gate and the hooks then get what they get in a whole render.
+    names = listed("INPUT")
+    book = open_book(project, [] if ONE_OF_MANY in os.environ else names)
     report = check_sources(book)
     if book.faults or (report.findings and is_strict(project)):
         return report, False
@@ -60,7 +68,7 @@ def before(project: Project) -> tuple[Report, bool]:
     if not (os.environ.get("CHIFFRES_FROM_ENGINE") and state.get("session") == session):
         state = {"session": session, "started": started, "chapters": {}}
     all_files = {name for chapter in book.all_chapters for name in chapter.files}
-    for chapter in book.chapters:
+    for chapter in (chapter for chapter in book.chapters if not names or chapter.name in names):
         own = [f for f in report.findings if draft.concerns(f, list(chapter.files), all_files)]
         about = {"digest": chapter_digest(chapter, book), "findings": draft.listing(own)}
         state["chapters"][chapter.name] = about | expectations(chapter, book)
@@ -68,6 +76,7 @@ def before(project: Project) -> tuple[Report, bool]:
             _write_woven(chapter, book, about["findings"])
     _write_quotes(book)
     project.call_hook("woven", book)
+    state["pages"] = [f"{page_of(chapter)}.html" for chapter in book.all_chapters]
     state["settings"] = settings_digest(project)
     write_if_changed(project.state_dir / STATE, json.dumps(state))
     return report, True
@@ -126,8 +135,11 @@ def _chapters_in(output: str, project: Project, chapters: dict[str, Any]) -> dic
 def after(project: Project) -> Report:
     """Read back what the render wrote, mark the drafts, and note it all."""
     state, report = _state(project), Report()
-    project.call_hook("rendered", project)
+    os.access(SCRIPT_MARK, os.F_OK)
     folder = Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", project.output_dir))
+    if ONE_OF_MANY in os.environ:
+        put_in_order(folder, state["pages"])
+    project.call_hook("rendered", project)
     outputs = [
         Path(os.path.relpath(project.root / name, folder)).as_posix() for name in listed("OUTPUT")
     ]
@@ -154,5 +166,7 @@ def after(project: Project) -> Report:
                 draft.mark_page(folder / output, listing, project.lang)
     if folder.resolve() == project.output_dir.resolve():
         manifest.record_files(project, state["started"])
+        if ONE_OF_MANY in os.environ:
+            manifest.forget_gone(project)
         manifest.save(project)
     return report

@@ -3,7 +3,7 @@
 local plan = require("plan")
 local M = {}
 local exercises, quizzes = 0, 0
-local awaiting_goals = plan.pages:filter(function(page) return page.duration ~= "" end)
+local awaiting_goals = plan.pages:filter(function(page) return page.has_goals end)
 
 local function typst(pattern, ...)
   return pandoc.RawBlock("typst", pattern:format(...))
@@ -35,7 +35,7 @@ local function for_the_end(list, blocks)
 end
 
 function M.goals(content)
-  return call("objectifs", quoted(awaiting_goals:remove(1).duration), content)
+  return call("objectifs", quoted(plan.details(awaiting_goals:remove(1)).duration), content)
 end
 
 function M.box(kind, label, title, content, id)

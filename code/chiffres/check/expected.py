@@ -178,6 +178,19 @@ def page_of(chapter: Chapter) -> str:
 
 
 def expectations(chapter: Chapter, book: Book) -> dict[str, Any]:
+    project = book.project
+    quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
+    quoted = [q and (q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
+    files = [*chapter.files, *project.metadata_files(chapter.name, chapter.metadata)]
+    files += project.files_named_by(chapter.name, chapter.metadata)
+    return {"files": list(dict.fromkeys(files))} | project.memos.remembered(
+        f"expectations {chapter.name}",
+        [book.state_of(chapter), quoted],
+        lambda: _expectations(chapter, book),
+    )
+
+
+def _expectations(chapter: Chapter, book: Book) -> dict[str, Any]:
     expected = Expectations(chapter, book)
     # Another engine writes its inline results as plain text.
     is_known = chapter.is_ours or not any(q.language for p in chapter.passages for q in p.quotes)
@@ -185,13 +198,9 @@ def expectations(chapter: Chapter, book: Book) -> dict[str, Any]:
         chapter.is_ours or (not chapter.chunks and chapter.name.endswith(".md"))
     )
     drafts = strings_in(book.project.section("website").get("drafts"))
-    files = [*chapter.files, *book.project.metadata_files(chapter.name, chapter.metadata)]
     return {
         "page": page_of(chapter),
         "is_draft": bool(chapter.metadata.get("draft")) or chapter.name in drafts,
-        "files": list(
-            dict.fromkeys([*files, *book.project.files_named_by(chapter.name, chapter.metadata)])
-        ),
         "values": list(expected.values()),
         "words": list(expected.words()),
         "floats": expected.floats,

@@ -1,6 +1,7 @@
 """Every check that reads the sources, gathered in one report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 from chiffres.book import Book
@@ -14,11 +15,13 @@ from chiffres.check.near_miss import with_near_misses
 from chiffres.check.printed import Printed
 from chiffres.check.references import broken_references
 from chiffres.check.shown import outputs_of
-from chiffres.check.typed import TypedNumbers
+from chiffres.check.typed import Tally, TypedNumbers
 from chiffres.check.typed_prose import typed_in
 from chiffres.check.typed_units import wrong_units
 from chiffres.check.unshowable import unshowable_outputs
+from chiffres.files import file_digest
 from chiffres.findings import BookError, Finding, Place
+from chiffres.parse.blocks import Chapter
 from chiffres.parse.chapter import SHOWN_METADATA
 from chiffres.parse.markup import Passage
 from chiffres.parse.yamls import strings_in
@@ -107,20 +110,40 @@ def _with_near_misses(book: Book, findings: set[Finding]) -> list[Finding]:
 
 def _typed_numbers(book: Book) -> TypedNumbers:
     project = book.project
-    typed = TypedNumbers(project.lang, project, RParser(project.state_dir / "r-syntax.json"))
-    drawn = {chunk: drawn_texts(events) for chunk, events in book.events.items()}
-    typed.prepare(book.chapters)
+    parser = cache(lambda: RParser(project.state_dir / "r-syntax.json"))
+    typed = TypedNumbers(project.lang, project)
+
+    @cache
+    def prepare() -> None:
+        TypedNumbers(project.lang, project, parser()).prepare(book.chapters)
+
+    def add(slot: str, inputs: object, check: Callable[[TypedNumbers], None]) -> None:
+        def checked() -> Tally:
+            prepare()
+            check(own := TypedNumbers(project.lang, project, parser()))
+            return own.tally
+
+        # Without R, its literals were not followed.
+        typed.add(project.memos.remembered(slot, inputs, checked, lambda _: not parser().failure))
+
+    def in_chapter(chapter: Chapter, own: TypedNumbers) -> None:
+        own.chapter(chapter, {c: drawn_texts(book.events.get(c, [])) for c in chapter.chunks})
+
     for chapter in book.chapters:
-        typed.chapter(chapter, drawn)
+        add(f"typed {chapter.name}", book.state_of(chapter), partial(in_chapter, chapter))
     names = {chapter.name for chapter in book.chapters}
     helpers: dict[str, set[str]] = {}
     for unit, result in book.results.items():
+        if unit.chapter not in names:
+            continue
         texts = {text for events in result.steps for text in drawn_texts(events)}
-        for name, state in result.files.items() if unit.chapter in names else ():
+        for name, state in result.files.items():
             if Path(name).suffix.lower() in (".py", ".r") and state != "absent":
                 helpers.setdefault(name, set()).update(texts)
     for name, texts in helpers.items():
-        typed.helper(project.root, name, texts)
+        inputs = [file_digest(project.root / name), sorted(texts), project.lang]
+        check = partial(TypedNumbers.helper, root=project.root, name=name, drawn=texts)
+        add(f"typed {name} for {sorted(names)}", inputs, check)
     for text in _shown_in_config([project.section("book"), project.section("website")]):
         passage = _config_passage(project, text)
         typed.count(passage)

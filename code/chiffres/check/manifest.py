@@ -1,15 +1,15 @@
 """A record of what a render wrote and from what, so that an edited or outdated output shows."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 
 from chiffres.book import Book
 from chiffres.check.shown import outputs_of
 from chiffres.files import digest, file_digest, write_if_changed
-from chiffres.findings import Finding, Place
+from chiffres.memo import tool_digest
 from chiffres.parse.blocks import Chapter
 from chiffres.project import Project
 from chiffres.quote.quotations import written
@@ -25,8 +25,7 @@ def settings_digest(project: Project) -> str:
     paths = {*(project.root / name for name in names), *project.root.glob("_extensions/**/*")}
     paths |= set(project.root.glob("_brand.y*ml"))
     files = {str(p.relative_to(project.root)): file_digest(p) for p in paths if p.is_file()}
-    tool = [file_digest(path) for path in sorted(Path(__file__).parent.parent.rglob("*.py"))]
-    return digest(project.config, files, tool)
+    return digest(project.config, files, tool_digest())
 
 
 def chapter_digest(chapter: Chapter, book: Book) -> str:
@@ -36,24 +35,21 @@ def chapter_digest(chapter: Chapter, book: Book) -> str:
         *project.files_named_by(chapter.name, chapter.metadata),
     ]
     quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
-    # What runs each time may hold random identifiers, which no reader sees.
-    shown = (
-        [lines for _, lines in outputs_of(chapter, book).values()]
-        if any(r.volatile for r in book.results_of(chapter).values())
-        else []
-    )
-    results = [
-        (r.key, r.files) if r.volatile else (r.steps, r.page)
-        for r in book.results_of(chapter).values()
-    ]
+    results = book.results_of(chapter).values()
+    given: object = book.results_digest(chapter)
+    if any(result.volatile for result in results):
+        # What runs each time may hold random identifiers, which no reader sees.
+        given = (
+            [(r.key, r.files) if r.volatile else (r.steps, r.page) for r in results],
+            [lines for _, lines in outputs_of(chapter, book).values()],
+        )
     return digest(
         chapter.files
         if chapter.is_ours
         else [chapter.files, file_digest(project.root / chapter.name)],
         {name: file_digest(project.root / name) for name in named},
         [written(quotation) for quotation in quotations if quotation],
-        results,
-        shown,
+        given,
     )
 
 
@@ -81,37 +77,48 @@ class Manifest:
             if path.stat().st_ctime >= since:
                 self.files[name] = file_digest(path)
 
+    def forget(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.made_from.pop(name, None)
+            self.files.pop(name, None)
+
+    def forget_gone(self, project: Project) -> None:
+        self.forget(self.files.keys() - self._present(project))
+
     def _present(self, project: Project) -> set[str]:
         folder = project.output_dir
-        paths: Iterable[Path] = folder.rglob("*")
         if folder == project.root:
-            paths = (folder / name for name in self.made_from)
-        return {p.relative_to(folder).as_posix() for p in paths if p.is_file() and p.name != NAME}
+            return {name for name in self.made_from if (folder / name).is_file()}
+        start = len(str(folder)) + 1
+        paths = (f"{parent}/{name}" for parent, _, names in os.walk(folder) for name in names)
+        return {path[start:] for path in filter(os.path.isfile, paths)} - {NAME}
 
-    def findings(self, project: Project, today: dict[str, str]) -> Iterator[Finding]:
-        def finding(name: str, message: str) -> Finding:
-            path = (project.output_dir / name).relative_to(project.root, walk_up=True)
-            return Finding(Place(path.as_posix()), "published", message, REBUILD)
-
+    def tampered(self, project: Project) -> Iterator[tuple[str, str]]:
+        """Each file that is not as a render left it, and how."""
         present = self._present(project)
         for name in sorted(present | set(self.files)):
-            source = project.root / name
             if name not in present:
-                yield finding(name, "this file was built, and is gone")
+                yield name, "this file was built, and is gone"
             elif name not in self.files:
-                yield finding(name, "no render wrote this file")
-            elif self.files[name] != file_digest(project.output_dir / name):
-                yield finding(name, "this file was edited after it was built")
-            elif DRAFT in self.made_from.get(name, ()):
-                yield finding(name, "this is a draft, rendered with findings")
+                yield name, "no render wrote this file"
+            elif self.files[name] != project.digests.of(project.output_dir / name):
+                yield name, "this file was edited after it was built"
+
+    def faults(self, project: Project, today: dict[str, str]) -> Iterator[tuple[str, str]]:
+        tampered = dict(self.tampered(project))
+        yield from tampered.items()
+        for name in sorted(self.files.keys() - tampered.keys()):
+            source = project.root / name
+            if DRAFT in self.made_from.get(name, ()):
+                yield name, "this is a draft, rendered with findings"
             elif name in self.made_from:
                 if changed := [
                     s for s, state in self.made_from[name].items() if today.get(s) != state
                 ]:
-                    yield finding(name, f"this is outdated: {', '.join(changed[:3])} changed")
+                    yield name, f"this is outdated: {', '.join(changed[:3])} changed"
             elif (
                 source.is_file()
                 and source.suffix != ".html"
-                and file_digest(source) != self.files[name]
+                and project.digests.of(source) != self.files[name]
             ):
-                yield finding(name, f"this is outdated: {name} changed")
+                yield name, f"this is outdated: {name} changed"

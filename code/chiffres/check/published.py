@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from chiffres.check.expected import letters
 from chiffres.check.manifest import REBUILD
 from chiffres.check.page import lost_from_page, lost_from_pdf, place_in, unaccounted_numerals
+from chiffres.files import file_digest
 from chiffres.findings import Finding, Place
+from chiffres.memo import Memos
+from chiffres.project import STATE_DIR
 
 LEFTOVER = re.compile(
     r"\{\{<\s*val\b|\]\(<|\?@[\w-]+|\?(?:var|meta|env):\w+|\{\.(?:claim|fact|chiffre)\b|`\{(?:python|r)\}|CHIFFRES[A-Z\d]+END"
@@ -45,10 +48,25 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[\s\u2060\\]|text\{|[{}]", "", text)
 
 
+class Link(NamedTuple):
+    address: str
+    words: str
+    line: int
+
+
 class Published:
     def __init__(self, root: Path, output_dir: Path, with_pdf: bool = True) -> None:
         self.root, self.output_dir, self.with_pdf = root, output_dir, with_pdf
-        self._anchors = cache(lambda path: set(self._parse(path).xpath("//@id | //a/@name")))
+        self.memos = Memos(root / STATE_DIR)
+        self._digest, self._anchors = cache(file_digest), cache(self._anchors_in)
+        self._target = cache(lambda base, path: (base / unquote(path).lstrip("/")).resolve())
+
+    def _anchors_in(self, path: Path) -> set[str]:
+        return self.memos.remembered(
+            f"anchors {os.path.relpath(path, self.root)}",
+            self._digest(path),
+            lambda: set(map(str, self._parse(path).xpath("//@id | //a/@name"))),
+        )
 
     @staticmethod
     def _parse(path: Path) -> Any:
@@ -63,21 +81,38 @@ class Published:
     ) -> Iterator[Finding]:
         path = self.output_dir / output
         chapters = [chapter for chapter in chapters if not chapter["is_draft"]]
-        expected = [Expected(**value) for chapter in chapters for value in chapter["values"]]
         name = Path(os.path.relpath(path, self.root)).as_posix()
-        if path.suffix == ".html":
-            page = self._parse(path)
-            yield from self._page_values(page, name, expected)
-            for notice in page.find_class("chiffres-draft"):
-                notice.drop_tree()
-            yield from self._page_leftovers(page, name)
-            for chapter in chapters:
-                yield from unaccounted_numerals(page, chapter, self.root, name)
-                yield from lost_from_page(page, chapter, name)
-            files = [file for chapter in chapters for file in chapter["files"]]
-            yield from self._dead_links(page, path, name, files) if links else ()
-        elif path.suffix == ".pdf":
-            yield from self._pdf(path, name, expected, chapters)
+        # A finding has a place in the sources, so only the lack of any is remembered.
+        found, addresses = self.memos.remembered(
+            f"read back {name}",
+            [self._digest(path), chapters],
+            lambda: self._read_back(path, name, chapters),
+            is_kept=lambda answer: not answer[0],
+        )
+        yield from found
+        files = [file for chapter in chapters for file in chapter["files"]]
+        yield from self._dead_links(addresses, path, name, files) if links else ()
+
+    def _read_back(
+        self, path: Path, name: str, chapters: list[dict[str, Any]]
+    ) -> tuple[list[Finding], list[Link]]:
+        expected = [Expected(**value) for chapter in chapters for value in chapter["values"]]
+        if path.suffix == ".pdf":
+            return list(self._pdf(path, name, expected, chapters)), []
+        if path.suffix != ".html":
+            return [], []
+        page = self._parse(path)
+        found = list(self._page_values(page, name, expected))
+        for notice in page.find_class("chiffres-draft"):
+            notice.drop_tree()
+        found += self._page_leftovers(page, name)
+        for chapter in chapters:
+            found += unaccounted_numerals(page, chapter, self.root, name)
+            found += lost_from_page(page, chapter, name)
+        return found, [
+            Link(e.get("href") or e.get("src") or "", e.text_content().strip(), e.sourceline or 1)
+            for e in page.xpath("//main//a[@href] | //main//img[@src]")
+        ]
 
     def _page_values(self, page: Any, name: str, expected: list[Expected]) -> Iterator[Finding]:
         texts = {value.key: value.text for value in expected}
@@ -123,22 +158,23 @@ class Published:
         for element in page.find_class("quarto-unresolved-ref"):
             yield finding(element, f"broken reference: {element.text_content()}")
 
-    def _dead_links(self, page: Any, path: Path, name: str, files: list[str]) -> Iterator[Finding]:
-        for element in page.xpath("//main//a[@href] | //main//img[@src]"):
-            address = element.get("href") or element.get("src") or ""
+    def _dead_links(
+        self, links: list[Link], path: Path, name: str, files: list[str]
+    ) -> Iterator[Finding]:
+        for address, text, line in links:
             url = urlsplit(address)
             if url.scheme or url.netloc or (url.path.endswith(".pdf") and not self.with_pdf):
                 continue
             base = self.output_dir if url.path.startswith("/") else path.parent
-            target = (base / unquote(url.path).lstrip("/")).resolve() if url.path else path
+            target = self._target(base, url.path) if url.path else path
             anchored = url.fragment and target.suffix == ".html"
             if not target.exists() or (
                 anchored and unquote(url.fragment) not in self._anchors(target)
             ):
-                words = element.text_content().strip() or Path(url.path).name
+                words = text or Path(url.path).name
                 place = place_in(self.root, files, f"[{words}]", address, words)
                 yield Finding(
-                    place or Place(name, element.sourceline or 1),
+                    place or Place(name, line),
                     "published",
                     f"dead link: {address}",
                 )

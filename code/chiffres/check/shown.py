@@ -101,8 +101,13 @@ def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, book: Book) -> l
 
 def outputs_of(chapter: Chapter, book: Book) -> dict[str, tuple[Chunk, list[str]]]:
     """By the name that the lock gives each chunk."""
-    outputs = {}
-    for number, chunk in enumerate(chapter.chunks, 1):
-        if lines := _in_first_format_that_shows(chunk, chapter, book):
-            outputs[f"{chapter.name}#{chunk.label or f'chunk-{number}'}"] = chunk, lines
-    return outputs
+    each = book.project.memos.remembered(
+        f"outputs {chapter.name}",
+        book.state_of(chapter),
+        lambda: [_in_first_format_that_shows(chunk, chapter, book) for chunk in chapter.chunks],
+    )
+    return {
+        f"{chapter.name}#{chunk.label or f'chunk-{number}'}": (chunk, lines)
+        for number, (chunk, lines) in enumerate(zip(chapter.chunks, each, strict=True), 1)
+        if lines
+    }

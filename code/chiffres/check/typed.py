@@ -48,12 +48,27 @@ def _steps(chapter: Chapter, language: str) -> Iterator[tuple[Code, str, Chunk |
                 yield code, code.text, block
 
 
+# Findings, notices, and the counts of facts and of examples.
+Tally = tuple[set[Finding], set[Finding], int, int]
+
+
 class TypedNumbers:
     def __init__(self, lang: str, project: Project | None = None, r: RParser | None = None) -> None:
         self.lang, self.project, self.r = lang, project, r or RParser()
         self.findings: set[Finding] = set()
         self.notices: set[Finding] = set()
         self.facts = self.examples = 0
+
+    @property
+    def tally(self) -> Tally:
+        return self.findings, self.notices, self.facts, self.examples
+
+    def add(self, tally: Tally) -> None:
+        findings, notices, facts, examples = tally
+        self.findings |= findings
+        self.notices |= notices
+        self.facts += facts
+        self.examples += examples
 
     def prepare(self, chapters: Iterable[Chapter]) -> None:
         """Optional: start R once for all these chapters, and not once for each."""

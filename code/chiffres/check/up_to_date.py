@@ -1,56 +1,49 @@
 """Whether the output folder is what a render would write today."""
 
-import json
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from chiffres.book import Book
 from chiffres.check import frozen
 from chiffres.check.expected import expectations
-from chiffres.check.manifest import (
-    NAME,
-    REBUILD,
-    SETTINGS,
-    Manifest,
-    chapter_digest,
-    settings_digest,
-)
+from chiffres.check.manifest import REBUILD, SETTINGS, Manifest, chapter_digest, settings_digest
 from chiffres.check.published import PDF_FORMATS, Published
-from chiffres.files import file_digest, write_if_changed
+from chiffres.check.renders import ProjectDisk, Renders
 from chiffres.findings import Finding, Place
+from chiffres.parts import Part, parts_of
 from chiffres.project import Project
-from chiffres.run.footprint import Disk, Footprint, settings_in
 
-READS = "render-reads.json"
-
-
-def save_reads(project: Project, footprint: Footprint) -> None:
-    """Kept out of the output folder, which is published."""
-    record = {"output": file_digest(project.output_dir / NAME), "footprint": vars(footprint)}
-    write_if_changed(project.state_dir / READS, json.dumps(record))
+EVERYTHING = Part("")
 
 
-def changed_reads(project: Project) -> list[str] | None:
-    """What has changed of all that the last render read, or None if that render was not traced."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        record = json.loads((project.state_dir / READS).read_bytes())
-        if record["output"] == file_digest(project.output_dir / NAME):
-            footprint, disk = Footprint(**record["footprint"]), Disk(project.root)
-            known, settings = len(footprint.unknown_to_it), settings_in(os.environ)
-            changed = [
-                *footprint.changed_paths(disk),
-                *footprint.changed_variables(disk, settings, ""),
-            ]
-            if len(footprint.unknown_to_it) > known:
-                save_reads(project, footprint)
-            return changed
-    return None
+def is_current(book: Book, part: Part) -> bool:
+    """Known to be, from a traced render."""
+    renders = Renders(book.project)
+    render = renders.by_format.get(part.format)
+    return bool(
+        render
+        and render.is_complete
+        and not renders.changed_reads(render)
+        and not check_published(book, part)
+    )
 
 
-def _missing_formats(project: Project, manifest: Manifest) -> Iterator[str]:
-    names = (name for name in project.formats if name.endswith((*PDF_FORMATS, "html")))
+def _holder(part: Part, project: Project, manifest: Manifest) -> Callable[[str], bool]:
+    """Whether a file of the output folder is this part's."""
+    if not part.suffix:
+        render = Renders(project).by_format.get(part.format) if part.format else None
+        return lambda name: not render or name in render.outputs
+    others = [other for other in parts_of(project) if other != part]
+    # All but the others' own outputs goes with the site, or with any part if there is none.
+    if all(other.is_one_file for other in others):
+        return lambda name: not (name in manifest.made_from and any(o.made(name) for o in others))
+    return lambda name: name in manifest.made_from and part.made(name)
+
+
+def _missing_formats(project: Project, manifest: Manifest, part: Part) -> Iterator[str]:
+    formats = [part.format] if part.format else project.formats
+    names = (name for name in formats if name.endswith((*PDF_FORMATS, "html")))
     for suffix in {".pdf" if name.endswith(PDF_FORMATS) else ".html" for name in names}:
         outputs = (
             sources for output, sources in manifest.made_from.items() if output.endswith(suffix)
@@ -62,13 +55,13 @@ def _missing_formats(project: Project, manifest: Manifest) -> Iterator[str]:
             )
 
 
-def check_published(book: Book) -> list[Finding]:
-    found = list(all_published(book))
+def check_published(book: Book, part: Part = EVERYTHING) -> list[Finding]:
+    found = list(all_published(book, part))
     excused = set(frozen.in_pages(found, book.project.root))
     return [finding for finding in found if finding not in excused]
 
 
-def all_published(book: Book) -> Iterator[Finding]:
+def all_published(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]:
     """Frozen numbers included."""
     project, manifest = book.project, Manifest.load(book.project)
     folder = Place(Path(os.path.relpath(project.output_dir, project.root)).as_posix())
@@ -77,20 +70,35 @@ def all_published(book: Book) -> Iterator[Finding]:
         yield Finding(folder, "published", "the book is not built here", fix)
         return
     today = {chapter.name: chapter_digest(chapter, book) for chapter in book.chapters}
-    outdated = list(manifest.findings(project, today | {SETTINGS: settings_digest(project)}))
+    holds = _holder(part, project, manifest)
+    faults = manifest.faults(project, today | {SETTINGS: settings_digest(project)})
+    outdated = [
+        Finding(Place(Path(folder.file, name).as_posix()), "published", message, REBUILD)
+        for name, message in faults
+        if holds(name)
+    ]
     yield from outdated
     # A variable differs between a terminal and CI, which only `build` has to mind.
-    if not outdated and (changed := [n for n in changed_reads(project) or () if n[0] != "$"]):
+    if not outdated and (changed := _changed_files(project, part)):
         yield Finding(
             folder, "published", f"this is outdated: {', '.join(changed[:3])} changed", REBUILD
         )
     yield from (
-        Finding(folder, "published", m, REBUILD) for m in _missing_formats(project, manifest)
+        Finding(folder, "published", m, REBUILD) for m in _missing_formats(project, manifest, part)
     )
 
     wanted = {chapter.name: expectations(chapter, book) for chapter in book.chapters}
-    published = Published(project.root, project.output_dir)
+    # A site that is built alone may link to a PDF that is not built yet.
+    with_pdf = not part.format or any(name.endswith(".pdf") for name in manifest.made_from)
+    published = Published(project.root, project.output_dir, with_pdf)
     for output, sources in manifest.made_from.items():
         chapters = {name: state for name, state in sources.items() if name in project.chapters}
-        if chapters.items() <= today.items() and (project.output_dir / output).is_file():
+        is_there = holds(output) and (project.output_dir / output).is_file()
+        if is_there and chapters.items() <= today.items():
             yield from published.findings(output, [wanted[name] for name in chapters], links=True)
+
+
+def _changed_files(project: Project, part: Part) -> list[str]:
+    disk, renders = ProjectDisk(project), Renders(project).by_format
+    own = (render for name, render in renders.items() if part.format in ("", name))
+    return list(dict.fromkeys(n for render in own for n in render.footprint.changed_paths(disk)))

@@ -1,6 +1,7 @@
 """Where a piece of Python or R code gives a variable its value."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from chiffres.parse.tokens import TOKEN
@@ -17,6 +18,7 @@ class Literal(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=1024)
 def without_comments(code: str) -> str:
     return TOKEN.sub(lambda token: " " * len(token[0]) if token["comment"] else token[0], code)
 
@@ -60,6 +62,8 @@ def literals_of(code: str, sought: str) -> list[list[Literal]]:
 
 def last_binding(code: str, name: str, member: str = "") -> int | None:
     """The offset of the line that last set this variable, or that member of it."""
+    if name not in code:
+        return None
     code = without_comments(code)
     whole = list(re.finditer(rf"(?m)^( *){_assignment(name)}", code))
     name, key = re.escape(name), re.escape(member)

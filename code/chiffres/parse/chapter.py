@@ -55,6 +55,10 @@ def _is_ours(name: str, text: str, languages: set[str]) -> bool:
     )
 
 
+def _place_of(places: dict[str, Place], chunk: Place, key: str) -> Place:
+    return places.get(key, chunk)
+
+
 class _Lines:
     """Metadata or cell options, able to point back into the lines they were read from."""
 
@@ -247,7 +251,7 @@ class _Parser:
 
         code = Code(language, "\n".join(lines).rstrip(), self.source, first, len(prefix))
         places: dict[str, Place] = {}
-        chunk = Chunk(code, place, prefix, {}, {}, lambda key: places.get(key, place), {}, [])
+        chunk = Chunk(code, place, prefix, {}, {}, partial(_place_of, places, place), {}, [])
         after_language = self.source.lines[start].partition("{")[2].partition(header[1])[2]
         opening = _Lines(self.source, start, [after_language])
         arguments = self.options(chunk, places, opening, header[2] or "", knitr=True)

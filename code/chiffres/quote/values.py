@@ -62,7 +62,8 @@ class Values:
     def __init__(self) -> None:
         self.by_name: dict[str, dict[str, Value]] = {}
         self.inline: dict[Quote, Value] = {}
-        self.faults: list[Finding] = []
+        # Each with the name of the value that it is about.
+        self.faults: list[tuple[str, Finding]] = []
 
     def __iter__(self) -> Iterator[Value]:
         return (value for origins in self.by_name.values() for value in origins.values())
@@ -74,20 +75,19 @@ class Values:
             return origins.get(language)
         return origins.get("python") or next(iter(origins.values()), None)
 
+    def _refuse(self, value: Value, message: str, fix: str) -> None:
+        self.faults.append((value.name, Finding(value.place, "value", message, fix)))
+
     def add(self, value: Value) -> None:
         if not NAME.fullmatch(value.name):
             fix = "use letters, digits and underscores, in parts joined by dots"
-            self.faults.append(
-                Finding(value.place, "value", f"'{value.name}' is not a valid name", fix)
-            )
+            self._refuse(value, f"'{value.name}' is not a valid name", fix)
             return
         origins = self.by_name.setdefault(value.name, {})
         for other in origins.values():
             if {other.origin, value.origin} != {"python", "r"}:
                 message = f"'{value.name}' is recorded twice: first at {other.place}"
-                self.faults.append(
-                    Finding(value.place, "value", message, "give each value its own name")
-                )
+                self._refuse(value, message, "give each value its own name")
                 return
         origins[value.origin] = value
 
@@ -98,7 +98,7 @@ class Values:
         elif first.value != value.value:
             message = f"'{value.name}' is given as {value.value} here"
             message += f", and as {first.value} at {first.place}"
-            self.faults.append(Finding(value.place, "value", message, "make them the same"))
+            self._refuse(value, message, "make them the same")
         elif not first.chunk or not first.format:
             kept = first if first.chunk else value
             self.by_name[value.name][GIVEN] = replace(kept, format=first.format or value.format)

@@ -6,9 +6,10 @@ run it, and `formats` writes the files.
 
 import json
 import re
+from hashlib import sha256
 from pathlib import Path
 
-from chiffres import Book, Chapter, write_if_changed
+from chiffres import Book, Chapter, file_digest, write_if_changed
 from cours import noshow
 from cours.datasets import FOLDER as DATA
 from cours.notebooks import formats
@@ -64,7 +65,27 @@ def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
     write_if_changed(root / FOLDER / f"{stem}.json", json.dumps(index, ensure_ascii=False))
 
 
+def _digests(root: Path, *patterns: str) -> list[tuple[str, str]]:
+    paths = sorted(path for pattern in patterns for path in root.glob(pattern))
+    return [(path.name, file_digest(path)) for path in paths]
+
+
 def write(book: Book) -> None:
-    names = references(book)
+    """A chapter's files are written anew only if they, or anything that goes into them, changed."""
+    root, names = book.project.root, references(book)
+    code = _digests(Path(__file__).parents[2], "cours/**/*.py", "chiffres/**/*.py")
+    shared = [code, _digests(root, f"{DATA}/*"), names, install_commands(book), book.project.config]
+
+    def state(inputs: str, stem: str) -> str:
+        outputs = _digests(root / FOLDER, f"{stem}.*", f"{stem}{SOLVED}.*", f"{DATA}/*")
+        return sha256(repr([inputs, outputs]).encode()).hexdigest()
+
     for chapter in book.chapters:
-        _write_chapter(chapter, book, names)
+        quotations = (book.quotations[q] for passage in chapter.passages for q in passage.quotes)
+        quoted = [(q.text, q.differs_in_r, q.in_r and q.in_r.text) for q in quotations]
+        options = [chunk.options for chunk in chapter.chunks]
+        inputs, stem = repr([shared, chapter.files, options, quoted]), Path(chapter.name).stem
+        stamp = book.project.state_dir / FOLDER / stem
+        if not stamp.exists() or stamp.read_text() != state(inputs, stem):
+            _write_chapter(chapter, book, names)
+            write_if_changed(stamp, state(inputs, stem))

@@ -1,7 +1,6 @@
 """The hooks of the theme: what the site and the PDF need before and after Quarto renders."""
 
 import os
-from pathlib import Path
 
 from chiffres import Book, Project
 from cours.site import formulas, plan, search, sources, vendor
@@ -20,8 +19,7 @@ def finish(project: Project) -> None:
         return
     vendor.publish(project.root / vendor.FOLDER, output / vendor.FOLDER)
     fresh = search.read_fresh(pages, output)
-    for name in {name for tree in fresh.values() for name in sources.cited(tree)}:
-        sources.publish(project.root, Path(name), output)
+    sources.update(project, pages, fresh, output)
     search.update(pages, fresh, output)
     # Quarto writes its own index even with its search turned off.
     (output / "search.json").unlink(missing_ok=True)

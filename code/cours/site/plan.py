@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import ascii_uppercase
 
 from chiffres import Book, Chapter, Chunk, Project, write_if_changed
 
-NAME = "plan.json"
+NAME, DETAILS = "plan.json", "pages"
 TITLE = re.compile(r"^# +(.+?) *(?:\{([^{}]*)\})? *$", re.MULTILINE)
 EXERCISES = re.compile(r"^## Exercices\b", re.MULTILINE)
 # The pace of study, slower than that of reading.
@@ -25,10 +25,7 @@ class Page:
     part: str
     number: str
     label: str
-    # Empty for a page with no goals.
-    duration: str
-    # The label and the code of each shown chunk.
-    shown: list[tuple[str, str]] = field(hash=False)
+    has_goals: bool
 
 
 def minutes(chapter: Chapter) -> int:
@@ -44,12 +41,6 @@ def minutes(chapter: Chapter) -> int:
             break
     exact = words / WORDS_A_MINUTE + max(lines.values()) / CODE_LINES_A_MINUTE
     return max(5, 5 * round(exact / 5))
-
-
-def _duration(chapter: Chapter) -> str:
-    if not any(".objectifs" in passage.text for passage in chapter.passages):
-        return ""
-    return f"Environ {minutes(chapter)}\xa0min de lecture"
 
 
 def pages(book: Book) -> Iterator[Page]:
@@ -73,14 +64,21 @@ def pages(book: Book) -> Iterator[Page]:
             part=part,
             number=number,
             label=number and f"{'Annexe' if is_appendix else 'Chapitre'} {number}",
-            duration=_duration(chapters[name]),
-            shown=[(c.label, c.code.text) for c in chapters[name].chunks if c.shown],
+            has_goals=any(".objectifs" in passage.text for passage in chapters[name].passages),
         )
 
 
 def write(book: Book) -> None:
     text = json.dumps([asdict(page) for page in pages(book)], ensure_ascii=False, indent=1)
     write_if_changed(book.project.state_dir / NAME, text)
+    # Apart, since every page that reads a file is rendered again when it changes.
+    for chapter in book.chapters:
+        details = {
+            "duration": f"Environ {minutes(chapter)}\xa0min de lecture",
+            "shown": [(chunk.label, chunk.code.text) for chunk in chapter.chunks if chunk.shown],
+        }
+        path = book.project.state_dir / DETAILS / f"{chapter.name}.json"
+        write_if_changed(path, json.dumps(details, ensure_ascii=False))
 
 
 def read(project: Project) -> list[Page]:

@@ -27,13 +27,16 @@ DEFINED = f"{TERM} | {TERM}/following-sibling::*[position() < 3][self::em]"
 CLOSING, BESIDE_THE_LESSON = re.compile(r"-(exercices|retenir|plus-loin|quiz)$"), 0.7
 
 
+def parsed(page: Path) -> Any:
+    return html.parse(page, html.HTMLParser(encoding="utf-8")).getroot()
+
+
 def read_fresh(pages: list[Page], output: Path) -> dict[Page, Any]:
     """The pages that were written since the index was, parsed."""
     index = output / NAME
     since = index.stat().st_mtime_ns if index.exists() else 0
-    parser = html.HTMLParser(encoding="utf-8")
     return {
-        page: html.parse(output / page.href, parser).getroot()
+        page: parsed(output / page.href)
         for page in pages
         if (output / page.href).stat().st_mtime_ns >= since
     }
@@ -53,7 +56,7 @@ def _entries(page: Page, tree: Any) -> Iterator[dict[str, object]]:
     def taken(anchor: str, title: Any, *rest: Any) -> dict[str, object]:
         terms = [_text(term) for element in rest for term in element.xpath(DEFINED)]
         around = title.xpath("ancestor::section[h2]/@id")
-        is_lesson = page.duration and not any(CLOSING.search(name) for name in around)
+        is_lesson = page.has_goals and not any(CLOSING.search(name) for name in around)
         for element in (title, *rest):
             element.drop_tree()
         return {
