@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, since Quarto starts us twice a render."""
 
+import gc
 import os
 import signal
 import sys
@@ -24,6 +25,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # As Ctrl-C does, so that kernels are shut down on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # A book is many small objects that all stay in use, and looking for garbage is slow.
+        gc.set_threshold(200_000)
         try:
             return super().invoke(ctx)
         except BookError as error:
