@@ -96,13 +96,10 @@ function M.tabs(tabs)
     local id, name = ("onglet-%d-%d"):format(tabsets, place), tab.name:gsub("&", "&amp;"):gsub("<", "&lt;")
     buttons:insert(('<button type="button" role="tab" id="%s" aria-controls="%s-contenu" aria-selected="%s">%s</button>')
       :format(id, id, place == 1, name))
-    panels:insert(pandoc.Div(tab.content, {
-      id = id .. "-contenu",
-      class = place == 1 and "onglet actif" or "onglet",
-      role = "tabpanel",
-      ["aria-labelledby"] = id,
-      ["data-nom"] = tab.name,
-    }))
+    -- As a list: Lua gives the keys of a table in another order at each render.
+    local attributes = { { "role", "tabpanel" }, { "aria-labelledby", id }, { "data-nom", tab.name } }
+    local classes = { "onglet", place == 1 and "actif" or nil }
+    panels:insert(pandoc.Div(tab.content, pandoc.Attr(id .. "-contenu", classes, attributes)))
   end
   local list = html('<div role="tablist" aria-label="Langage">%s</div>', table.concat(buttons))
   return div("onglets", { list } .. panels)

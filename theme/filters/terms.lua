@@ -30,7 +30,7 @@ function M.with_letters(list)
     if not seen[letter] then links:insert(pandoc.Link(letter, "#" .. term.identifier)) end
     seen[letter] = true
   end
-  local attributes = { class = "lettres", role = "navigation", ["aria-label"] = "Termes par initiale" }
+  local attributes = pandoc.Attr("", { "lettres" }, { { "role", "navigation" }, { "aria-label", "Termes par initiale" } })
   return { pandoc.Div(pandoc.Plain(links), attributes), list }
 end
 
