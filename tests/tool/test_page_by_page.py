@@ -120,7 +120,8 @@ def test_after_any_edits_the_site_is_that_of_a_whole_render(create, tmp_path):
 
 def small(create, **config):
     files = {"index.qmd": "# Un\n\nTexte.\n", "refs.qmd": "# Deux\n\nTexte.\n"}
-    return create(files | config.pop("files", {}), **{"format": {"html": {"minimal": True}}} | config)
+    config.setdefault("format", {"html": {"minimal": True}})
+    return create(files | config.pop("files", {}), **config)
 
 
 def test_one_format_is_built_alone_and_the_other_stays_outdated(create):

@@ -62,8 +62,8 @@ class _Builder:
             # What cannot be told apart by its outputs may write over any other.
             render.is_complete &= all(part.suffix and part.format != name for part in stale)
         self.renders.save()
-        name = self.project.settings.get("render-aside")
-        aside = next((part for part in stale if part.format == name and part.is_one_file), None)
+        apart = self.project.settings.get("render-aside")
+        aside = next((part for part in stale if part.format == apart and part.is_one_file), None)
         try:
             if aside and stale[1:]:
                 with Aside(self.quarto, aside) as beside:

@@ -25,7 +25,7 @@ def index_file(project: Project, chapter: Chapter) -> Path:
 def outline(project: Project, chapter: Chapter) -> dict[str, Any]:
     """Its title, metadata and kind, which decide every page's navigation and numbers."""
     index = json.loads(index_file(project, chapter).read_bytes())
-    about = index["markdown"] | {"markdown": bool(index["markdown"]["markdown"].strip())}
+    about = dict(index["markdown"]) | {"markdown": bool(index["markdown"]["markdown"].strip())}
     return about | {"srcMarkdownNoYaml": "", "title": index.get("title")}
 
 

@@ -37,7 +37,8 @@ class Quarto:
         """The exit status, and what it read if that could be traced."""
         log, started = self.scratch / "trace", time.time()
         command = traced(["quarto", "render", *arguments], log)
-        status = subprocess.call(command, cwd=self.project.root, env=self.variables | variables)
+        variables = self.variables | variables
+        status = subprocess.call(command, cwd=self.project.root, env=variables)
         traces = {} if status else traces_in(log, self.project)
         return status, Reads(self.project, traces, self.scratch, started) if traces else None
 
