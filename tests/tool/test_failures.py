@@ -41,6 +41,7 @@ def test_each_failure_names_its_file_and_line_in_one_run(create):
     ("ending", "options", "cause"),
     [
         ("import os; os.abort()", {}, "the kernel died"),
+        ("exit()", {}, "the kernel died"),
         ("while True: pass", {"timeout": 2}, "past its limit of 2 s"),
         ("while True: print('x' * 10_000, flush=True)", {}, "more than the limit"),
     ],

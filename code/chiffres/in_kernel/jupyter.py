@@ -128,4 +128,6 @@ class Jupyter:
         reply = await self.kernel.do_execute(code, silent=not is_cell, store_history=is_cell)
         for stream in (sys.stdout, sys.stderr, *self.streams):
             stream.flush()
+        if self.shell.exit_now:
+            os._exit(0)
         return dict(reply)
