@@ -27,5 +27,6 @@ function Pandoc(doc)
     Table = natural_widths,
   })
   doc.blocks = doc.blocks:walk(typography)
+  doc.meta["has-workshop"] = on_site and writer.has_workshop()
   return doc
 end

@@ -34,6 +34,31 @@ local function exercise(div)
   }
 end
 
+local function items_of(div, class)
+  local inner = div.content:find_if(function(block) return has_class(block, class) end)
+  local list = inner and #inner.content == 1 and inner.content[1]
+  if not list or list.t ~= "BulletList" then fail("a workshop holds one list in ." .. class, div) end
+  return list.content
+end
+
+-- cours.workshops has read and checked its code.
+local function workshop(div)
+  local found = exercise(div)
+  found.hints = items_of(div, "indices")
+  local messages = items_of(div, "erreurs"):map(function(item) return { item[1] } end)
+  local title = pandoc.Para(pandoc.Strong(pandoc.Inlines("Erreurs fréquentes.")))
+  found.solution:insert(pandoc.Div({ title, pandoc.BulletList(messages) }, { class = "erreurs" }))
+  found.statement = found.statement:filter(function(block)
+    return not (block.t == "CodeBlock" or has_class(block, "indices") or has_class(block, "erreurs"))
+  end)
+  found.data = require("plan").read_json(".chiffres/ateliers/" .. found.id .. ".json")
+  found.starters = pandoc.List({ "Python", "R" }):map(function(name)
+    local starter = pandoc.CodeBlock(found.data[name:lower()].starter, { class = name:lower() })
+    return { name = name, content = pandoc.Blocks(starter) }
+  end)
+  return found
+end
+
 local function answer(item, place)
   local words = item[1] and item[1].content or {}
   local right = MARKS[words[1] and words[1].text]
@@ -79,6 +104,8 @@ function M.rewrite(blocks, writer)
         return writer.goals(div.content)
       elseif kind == "exercice" then
         return writer.exercise(exercise(div))
+      elseif kind == "atelier" then
+        return writer.workshop(workshop(div))
       elseif kind == "quiz" then
         local questions = div.content:filter(function(block) return has_class(block, "question") end)
         if #questions ~= #div.content then fail("a quiz holds only questions", div) end

@@ -54,6 +54,16 @@ function M.exercise(exercise)
   return blocks
 end
 
+-- On paper the hints would be read at once, so they wait with the solution.
+function M.workshop(workshop)
+  local id, kind = quoted(workshop.id), ', sorte: "Atelier"'
+  local arguments = ("%s, %s, %d, true"):format(id, quoted(workshop.level), workshop.rank)
+  local blocks = titled("exercice", arguments .. kind, workshop.title, workshop.statement .. M.tabs(workshop.starters))
+  local hints = pandoc.Blocks({ pandoc.Para(pandoc.Strong("Indices.")), pandoc.BulletList(workshop.hints) })
+  blocks:insert(for_the_end("corriges", titled("corrige", id .. kind, workshop.title, hints .. workshop.solution)))
+  return blocks
+end
+
 function M.quiz(questions)
   quizzes = quizzes + 1
   local id = quoted("quiz-" .. quizzes)

@@ -2,7 +2,7 @@
 
 local plan = require("plan")
 local M = {}
-local exercises, tabsets = 0, 0
+local exercises, workshops, tabsets = 0, 0, 0
 
 local function html(pattern, ...)
   return pandoc.RawBlock("html", pattern:format(...))
@@ -65,15 +65,41 @@ function M.box(kind, label, title, content, id)
   return div(kind, { heading(label, title) } .. content, id)
 end
 
+local function in_chapter(rank)
+  return (plan.page.number ~= "" and plan.page.number .. "." or "") .. rank
+end
+
+local function stated(label, exercise)
+  local level = span("niveau niveau-" .. exercise.rank, exercise.level)
+  return pandoc.Blocks({ heading(label, exercise.title, level) }) .. exercise.statement
+end
+
 function M.exercise(exercise)
   exercises = exercises + 1
-  local number = (plan.page.number ~= "" and plan.page.number .. "." or "") .. exercises
-  local level = span("niveau niveau-" .. exercise.rank, exercise.level)
-  local content = pandoc.Blocks({ heading("Exercice " .. number, exercise.title, level) }) .. exercise.statement
+  local number = in_chapter(exercises)
+  local content = stated("Exercice " .. number, exercise)
   if exercise.solution then
     content:extend(folded("corrige", numbered("Corrigé de l’exercice " .. number), exercise.solution))
   end
   return div("exercice", content, exercise.id)
+end
+
+function M.workshop(workshop)
+  workshops = workshops + 1
+  local number = in_chapter(workshops)
+  local content = stated("Atelier " .. number, workshop)
+  content:insert(div("depart", M.tabs(workshop.starters)))
+  for rank, hint in ipairs(workshop.hints) do
+    content:extend(folded("indice", numbered(("Indice %d sur %d"):format(rank, #workshop.hints)), hint))
+  end
+  content:extend(folded("corrige-atelier", numbered("Corrigé de l’atelier " .. number), workshop.solution))
+  local data = pandoc.json.encode(workshop.data):gsub("<", "\\u003c")
+  content:insert(html('<script type="application/json">%s</script>', data))
+  return div("atelier", content, workshop.id)
+end
+
+function M.has_workshop()
+  return workshops > 0
 end
 
 function M.quiz(questions)

@@ -39,23 +39,23 @@
 #let lieu-de(id) = query(label(id)).first().location()
 #let vers(id, mots) = context link(label(id), text(fill: bleu)[#mots page~#counter(page).at(label(id)).first()])
 
-#let exercices = counter("exercices")
-#let numero-d-exercice(id) = context [#numero-du-chapitre(lieu-de(id)).#exercices.at(label(id)).first()]
+// Exercises and workshops are counted apart.
+#let numero-d-exercice(id, sorte) = context [#numero-du-chapitre(lieu-de(id)).#counter(sorte).at(label(id)).first()]
 
 #let pastilles(rang) = for n in (1, 2, 3) {
   box(inset: (right: 1.5pt), circle(radius: 2.2pt, stroke: 0.5pt + vert, fill: if n <= rang { vert }))
 }
 
-#let exercice(id, niveau, rang, corrige, titre, enonce) = {
-  exercices.step()
+#let exercice(id, niveau, rang, corrige, titre, enonce, sorte: "Exercice") = {
+  counter(sorte).step()
   let precisions = [#pastilles(rang) #niveau#if corrige [ · #vers(id + "-corrige")[corrigé]]]
-  let corps = entete(vert, [#ancre(id)Exercice #numero-d-exercice(id)], titre, a-droite: precisions) + enonce
+  let corps = entete(vert, [#ancre(id)#sorte #numero-d-exercice(id, sorte)], titre, a-droite: precisions) + enonce
   block(width: 100%, spacing: 1.6em, inset: (left: 9pt, y: 3pt), stroke: (left: 2pt + vert), corps)
 }
 
-#let corrige(id, titre, corps) = {
+#let corrige(id, titre, corps, sorte: "Exercice") = {
   block(above: 2.2em, below: 0.8em, sticky: true, width: 100%, inset: (top: 7pt), stroke: (top: 0.5pt + filet), {
-    let nom = [#ancre(id + "-corrige")Corrigé #numero-d-exercice(id)]
+    let nom = [#ancre(id + "-corrige")Corrigé #if sorte == "Atelier" [de l’atelier ]#numero-d-exercice(id, sorte)]
     entete(vert, nom, titre, a-droite: vers(id)[énoncé])
   })
   corps

@@ -56,7 +56,7 @@
   for sorte in ("quarto-float-fig", "quarto-float-tbl") { counter(figure.where(kind: sorte)).update(0) }
   counter(math.equation).update(0)
   counter(footnote).update(0)
-  counter("exercices").update(0)
+  for sorte in ("Exercice", "Atelier") { counter(sorte).update(0) }
   block(inset: (top: 14mm), below: 10mm, {
     if it.numbering != none {
       let lieu = it.location()

@@ -1,20 +1,24 @@
 """What a worksheet holds: the lesson and the exercises of a chapter, as cells in one language."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
 from chiffres import Chapter, Chunk, Located, with_divs
+from cours import workshops
 from cours.notebooks.prose import Reader
 from cours.notebooks.references import HEADING
+from cours.workshops import HINTS, MISTAKES, SOLUTION, YOUR_CODE
 
 BOXES = {".objectifs": "Objectifs", ".piege": "Piège", ".remarque": "Remarque"}
+KINDS = {".exercice": "Exercice", workshops.CLASS: "Atelier"}
+LISTS = {HINTS: "Indices", MISTAKES: "Erreurs fréquentes"}
 # They need the site: its hidden answers, and its bibliography.
 LEFT_OUT = ("Quiz", "Pour aller plus loin")
 IMPORT = r"(?:import |from \S+ import )(?:\([^()]*\)|.*)|library\(.*"
-YOUR_CODE = "# Votre code"
 YOUR_ANSWER = "**Votre réponse.** …"
 
 
@@ -45,20 +49,25 @@ def _attribute(fence: str, name: str) -> str:
     return found[1].replace('\\"', '"') if found else ""
 
 
+def _exercise(divs: tuple[str, ...]) -> str:
+    return next(filter(None, (_div(divs, name) for name in KINDS)), "")
+
+
 def _label(fence: str, exercise: str) -> Cell | None:
     title = _attribute(fence, "title")
-    if ".exercice" in fence:
-        return Cell("heading", f"### Exercice {exercise} : {title} ({_attribute(fence, 'niveau')})")
-    if ".corrige" in fence:
-        return Cell("heading", f"#### Corrigé de l'exercice {exercise}")
-    box = next((label for name, label in BOXES.items() if name in fence), "")
+    if _exercise((fence,)):
+        return Cell("heading", f"### {exercise} : {title} ({_attribute(fence, 'niveau')})")
+    if SOLUTION in fence:
+        return Cell("heading", f"#### Corrigé de l'{exercise.lower()}")
+    box = next((label for name, label in (BOXES | LISTS).items() if name in fence), "")
     return Cell("text", f"**{box} : {title}**" if title else f"**{box}**") if box else None
 
 
 def _blocks(chapter: Chapter, reader: Reader) -> list[Block]:
     """Headings, paragraphs and shown code, with their values and still with their markup."""
     blocks: list[Block] = []
-    number, tab, exercises, is_left_out = "", "", 0, False
+    number, tab, exercise, is_left_out = "", "", "", False
+    counts = Counter[str]()
     for item, divs in with_divs(chapter):
         if isinstance(item, Chunk):
             if is_shown(item) and item.code.language == reader.language:
@@ -81,9 +90,13 @@ def _blocks(chapter: Chapter, reader: Reader) -> list[Block]:
                     Block(Cell("heading", " ".join(filter(None, (marks, rank, title)))), divs)
                 )
         elif line.startswith(":::"):
-            exercises += ".exercice" in line
-            if label := _label(line, f"{number}.{exercises}"):
+            for kind in (kind for name, kind in KINDS.items() if name in line):
+                counts[kind] += 1
+                exercise = f"{kind} {number}.{counts[kind]}"
+            if label := _label(line, exercise):
                 blocks.append(Block(label, divs))
+        elif _div(divs, MISTAKES) and workshops.EDIT.fullmatch(line):
+            continue
         elif not is_left_out and (not in_tabs or tab == reader.language):
             previous = item.passage.text[: item.start].removesuffix("\n").rpartition("\n")[2]
             if previous.strip() and not previous.startswith((":::", "#")):
@@ -113,20 +126,24 @@ def _starter(chapter: Chapter, exercise: str, language: str) -> str:
     return "\n\n".join([*filter(None, starts), YOUR_CODE]) + "\n"
 
 
-def _unsolved(blocks: list[Block], chapter: Chapter, language: str) -> Iterator[Block]:
+def _unsolved(blocks: list[Block], chapter: Chapter, reader: Reader) -> Iterator[Block]:
+    language = reader.language
+    coded = {each.id: each.versions[language] for each in workshops.workshops(chapter, reader.book)}
     # In a chapter of exercises alone, the text that follows each one gives its answer away.
-    has_lesson = any(b.cell.kind == "code" and not _div(b.divs, ".exercice") for b in blocks)
+    has_lesson = any(b.cell.kind == "code" and not _exercise(b.divs) for b in blocks)
     tells_answer = False
-    for exercise, group in groupby(blocks, lambda block: _div(block.divs, ".exercice")):
+    for exercise, group in groupby(blocks, lambda block: _exercise(block.divs)):
         for block in group:
             tells_answer &= block.cell.kind != "heading"
             is_held_back = tells_answer and not _div(block.divs, ".piege")
-            if not is_held_back and not _div(block.divs, ".corrige"):
+            if not is_held_back and not any(_div(block.divs, name) for name in (SOLUTION, *LISTS)):
                 yield block
-        if exercise:
+        if version := coded.get(workshops.identifier(exercise)):
+            yield Block(Cell("code", version.to_complete()), ())
+        elif exercise:
             yield Block(Cell("code", _starter(chapter, exercise, language)), ())
             yield Block(Cell("text", YOUR_ANSWER), ())
-            tells_answer = not has_lesson
+        tells_answer = bool(exercise) and not has_lesson
 
 
 def _box(block: Block) -> str:
@@ -137,7 +154,7 @@ def cells(chapter: Chapter, reader: Reader, solved: bool) -> list[Cell]:
     """The title comes first. Each heading has a cell of its own, so that notebooks can fold it."""
     blocks = _blocks(chapter, reader)
     if not solved:
-        blocks = list(_unsolved(blocks, chapter, reader.language))
+        blocks = list(_unsolved(blocks, chapter, reader))
     sheet: list[Cell] = []
     for (kind, box), group in groupby(blocks, lambda block: (block.cell.kind, _box(block))):
         found = [block.cell for block in group]

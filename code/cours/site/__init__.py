@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 
 from chiffres import Book, Project
-from cours.site import formulas, plan, search, sources, vendor
+from cours.site import formulas, plan, practice, runtimes, search, sources, vendor
 
 
 def prepare(book: Book) -> None:
     plan.write(book)
     formulas.write(book)
+    practice.write(book)
     vendor.gather(book.project.root / vendor.FOLDER)
 
 
@@ -19,6 +20,7 @@ def finish(project: Project) -> None:
     if not pages:
         return
     vendor.publish(project.root / vendor.FOLDER, output / vendor.FOLDER)
+    runtimes.publish(output / vendor.FOLDER)
     fresh = search.read_fresh(pages, output)
     for name in {name for tree in fresh.values() for name in sources.cited(tree)}:
         sources.publish(project.root, Path(name), output)

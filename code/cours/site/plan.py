@@ -7,11 +7,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from string import ascii_uppercase
 
-from chiffres import Book, Chapter, Chunk, Project, write_if_changed
+from chiffres import Book, Chapter, Chunk, Located, Project, with_divs, write_if_changed
+from cours import workshops
 
 NAME = "plan.json"
 TITLE = re.compile(r"^# +(.+?) *(?:\{([^{}]*)\})? *$", re.MULTILINE)
 EXERCISES = re.compile(r"^## Exercices\b", re.MULTILINE)
+WORD = re.compile(r"\w[\w'’-]*")
 # The pace of study, slower than that of reading.
 WORDS_A_MINUTE, CODE_LINES_A_MINUTE = 120, 8
 
@@ -34,12 +36,18 @@ class Page:
 def minutes(chapter: Chapter) -> int:
     """To study the prose and one language's code, up to the exercises, to the nearest five."""
     words, lines = 0, {"python": 0, "r": 0}
+    # Workshops are practice, not reading.
+    for item in (item for item, divs in with_divs(chapter) if workshops.around(divs)):
+        if isinstance(item, Chunk):
+            lines[item.code.language] -= item.shown * len(item.code.text.splitlines())
+        elif isinstance(item, Located):
+            words -= len(WORD.findall(item.passage.visible, item.start, item.end))
     for block in chapter.in_order():
         if isinstance(block, Chunk):
             lines[block.code.language] += block.shown * len(block.code.text.splitlines())
             continue
         end = EXERCISES.search(block.text)
-        words += len(re.findall(r"\w[\w'’-]*", block.visible[: end.start() if end else None]))
+        words += len(WORD.findall(block.visible[: end.start() if end else None]))
         if end:
             break
     exact = words / WORDS_A_MINUTE + max(lines.values()) / CODE_LINES_A_MINUTE

@@ -1,20 +1,19 @@
-"""Fonts and KaTeX, copied from the environment so that the site asks nothing of another host.
+"""Fonts, KaTeX and the editor, from the environment, so that the site asks nothing of another host.
 
 The page of licences goes with them.
 """
 
 import sys
+import sysconfig
 from collections.abc import Iterator
 from html import escape
-from importlib.metadata import distribution
 from pathlib import Path
 
-from chiffres import write_if_changed
-from cours.site import cover
+from cours.site import copies, cover, runtimes
+from cours.site.runtimes import MODULES
 
 FOLDER = "theme/vendor"
 FONTS = Path(sys.prefix, "fonts")
-MODULES = Path(sys.prefix, "share/livre/node_modules")
 SOURCE_SANS = MODULES / "@fontsource-variable/source-sans-3"
 PDF_ONLY = "pdf"
 BOOK_LICENCE = Path(__file__).parents[3] / "LICENSE"
@@ -72,6 +71,7 @@ Le site n’en distribue aucune ligne.</li>
 <h2>KaTeX</h2>
 <p>Les formules sont composées par KaTeX, sous licence MIT.</p>
 {katex}
+{runtimes}
 <h2>Les polices</h2>
 <p>Source Sans, Source Code Pro et les polices de KaTeX sont sous licence SIL Open Font License.
 Voici leurs notices, puis le texte de cette licence.</p>
@@ -117,17 +117,21 @@ def _quoted(text: str) -> str:
     return f'<pre lang="en">{escape(text.strip())}</pre>'
 
 
+def _sklearn_licence() -> Path:
+    for path in Path(sysconfig.get_path("purelib")).glob("scikit_learn-*/licenses/COPYING"):
+        return path
+    raise FileNotFoundError("scikit-learn's package no longer holds licenses/COPYING")
+
+
 def notices() -> str:
-    sklearn = distribution("scikit-learn").read_text("licenses/COPYING")
-    if sklearn is None:
-        raise FileNotFoundError("scikit-learn's package no longer holds licenses/COPYING")
     # What comes before the rule is about that one font.
     ofl = (SOURCE_SANS / "LICENSE").read_text(encoding="utf-8")
     return NOTICES.format(
         cc_by=CC_BY,
         simulated=", ".join(f"<code>{name}</code>" for name in SIMULATED),
         book=_quoted(BOOK_LICENCE.read_text(encoding="utf-8")),
-        sklearn=_quoted(sklearn),
+        sklearn=_quoted(_sklearn_licence().read_text(encoding="utf-8")),
+        runtimes=runtimes.notices(),
         katex=_quoted((MODULES / "katex/LICENSE").read_text(encoding="utf-8")),
         fonts="\n".join(map(_quoted, dict.fromkeys(_font_notices()))),
         ofl=_quoted(ofl[ofl.index("-----") :]),
@@ -135,14 +139,17 @@ def notices() -> str:
 
 
 def gather(folder: Path) -> None:
-    for name, path in _files():
-        write_if_changed(folder / name, path.read_bytes())
-    write_if_changed(folder / "couverture.svg", cover.svg())
-    write_if_changed(folder / "licences.html", notices())
+    files, packages = dict(sorted(_files())), runtimes.sources()
+    for name, path in files.items():
+        copies.copy(path, folder / name)
+    copies.make(folder / "couverture.svg", [Path(cover.__file__)], cover.svg)
+    copies.make(folder / "editeur.js", packages, runtimes.editor)
+    quoted = [Path(__file__), BOOK_LICENCE, _sklearn_licence(), *files.values(), *packages]
+    copies.make(folder / "licences.html", quoted, notices)
 
 
 def publish(folder: Path, target: Path) -> None:
     for path in folder.rglob("*"):
         name = path.relative_to(folder)
-        if path.is_file() and name.parts[0] != PDF_ONLY:
-            write_if_changed(target / name, path.read_bytes())
+        if path.is_file() and name.parts[0] != PDF_ONLY and not path.name.startswith("."):
+            copies.copy(path, target / name)

@@ -98,7 +98,7 @@
 
   document.getElementById("chercher").addEventListener("click", open);
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || dialog.open || event.target.matches("input, select, textarea")) return;
+    if (event.key !== "/" || dialog.open || event.target.matches("input, select, textarea, [contenteditable]")) return;
     event.preventDefault();
     open();
   });
