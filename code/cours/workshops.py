@@ -41,7 +41,9 @@ class Version:
         for case in self.cases[:cases]:
             shown = [f"{number:.4g}" for number in case.expected]
             rounded = ", arrondi" * (list(map(float, shown)) != case.expected)
-            call = f"print({case.call})" if self.language == "python" else case.call
+            call = case.call
+            if self.language == "python":
+                call = f"print({call})".replace("\n", "\n" + " " * len("print("))
             blocks.append(f"# Résultat attendu{rounded} : {', '.join(shown)}\n{call}")
         return "\n\n".join(blocks)
 

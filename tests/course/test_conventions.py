@@ -25,8 +25,9 @@ def test_a_chapter_has_goals_exercises_a_summary_reading_and_a_quiz(chapter):
     assert re.search(
         r"(?s)\.objectifs.*Prérequis.*## À retenir.*## Pour aller plus loin.*\.quiz", prose
     )
-    assert re.findall(r'niveau="(\w+)"', prose) == ["facile", "moyen", "difficile"]
-    assert prose.count("{.corrige") == 3
+    assert re.findall(r'\.exercice .*niveau="(\w+)"', prose) == ["facile", "moyen", "difficile"]
+    assert prose.count("{.corrige") == 3 + prose.count("{.atelier ")
+    assert prose.count("{.atelier ") >= (3 if chapter.name.endswith("exercices.qmd") else 1)
     questions = prose.split("{.question")[1:]
     assert len(questions) >= 5
     assert all(question.count("- [x]") == 1 and "- [ ]" in question for question in questions)

@@ -75,9 +75,10 @@ def test_the_python_notebooks_give_the_books_numbers(book, stem, folder):
     )
     chunks = shown(book, stem, "python")
     assert solved_code == [chunk.code.text for chunk in chunks]
-    # The solutions come last, so running their notebook runs the other one too.
+    # No code depends on a solution, so running their notebook runs the other one too.
     lesson = [source for source in code if "# Votre code" not in source]
-    assert solved_code[: len(lesson)] == lesson != solved_code
+    in_workshops = {chunk.code.text for chunk in chunks if "-atelier-" in chunk.label}
+    assert [c for c in solved_code if c not in in_workshops][: len(lesson)] == lesson != solved_code
 
     client = NotebookClient(solved, resources={"metadata": {"path": str(folder)}})
     client.execute()

@@ -31,6 +31,21 @@ def test_the_licences_of_the_code_are_given_whole(site, notices):
     assert "The scikit-learn developers" in notices.get_text()
 
 
+def test_what_runs_the_readers_code_has_its_licence_and_its_source(site, notices):
+    text = " ".join(notices.get_text().split())
+    for words in (
+        "Mozilla Public License, version 2.0",
+        "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2",
+        "NumPy Developers",
+        "GNU GENERAL PUBLIC LICENSE Version 3",
+        "Marijn Haverbeke",
+        "@lezer/python",
+    ):
+        assert words in text
+    for source in ("pyodide/pyodide/tree/", "r-wasm/webr/tree/v"):
+        assert notices.select(f"a[href*='{source}']")
+
+
 def test_every_font_of_the_site_has_its_copyright_and_the_text_of_its_licence(site, notices):
     text = notices.get_text()
     fonts = [*site.rglob("*.woff2"), *site.rglob("*.ttf")]

@@ -65,7 +65,9 @@ def test_every_heading_and_warning_is_kept_in_the_chapters_order(text, stem):
     headings = re.findall(r"^(##+) (?!Python$|R$)(.+?)(?: \{#.*)?$", source, re.MULTILINE)
     for name in (f"{stem}.ipynb", f"{stem}.qmd"):
         prose = CODE.sub("", text(name))
-        found = re.findall(r"^(##+) (?!Exercice \d)(?:\d+\.\d+ )?(.+)", prose, re.MULTILINE)
+        found = re.findall(
+            r"^(##+) (?!(?:Exercice|Atelier) \d)(?:\d+\.\d+ )?(.+)", prose, re.MULTILINE
+        )
         assert found == headings
         assert "vous saurez" in prose
         assert prose.count("> **Piège : ") == source.count(".piege")
@@ -73,7 +75,7 @@ def test_every_heading_and_warning_is_kept_in_the_chapters_order(text, stem):
 
 @pytest.mark.parametrize("stem", STEMS)
 def test_each_exercise_has_room_to_answer_and_its_solution_apart(text, archives, stem):
-    count = SOURCES[stem].count("{.exercice ")
+    count = SOURCES[stem].count("{.exercice ") + SOURCES[stem].count("{.atelier ")
     for suffix in (".ipynb", ".qmd", ".R"):
         bare, solved = text(stem + suffix), text(f"{stem}-corriges{suffix}")
         assert bare.count("# Votre code") == solved.count("#### Corrigé") == count
@@ -81,6 +83,21 @@ def test_each_exercise_has_room_to_answer_and_its_solution_apart(text, archives,
     for cell in json.loads(archives[stem][f"{stem}.ipynb"])["cells"]:
         if cell["cell_type"] == "code":
             ast.parse("".join(cell["source"]))
+
+
+def test_a_workshop_gives_its_starter_and_its_cases_and_keeps_the_rest_for_the_solutions(text):
+    for suffix, call in (
+        (".ipynb", "print(noter_baseline([1, 1"),
+        (".qmd", "noter_baseline(c(1, 1"),
+    ):
+        bare, solved = text(f"apprendre{suffix}"), text(f"apprendre-corriges{suffix}")
+        assert "### Atelier 1.1 : Écrire la baseline" in bare
+        assert "### Exercice 1.1 : Une belle exactitude" in bare
+        assert f"# Résultat attendu : 0.75\n{call}" in bare
+        for secret in ("la part de ses uns", "Vous prédisez toujours", "y_test == majoritaire"):
+            assert secret in solved
+            assert secret not in bare
+        assert "→" not in solved
 
 
 def test_the_closing_exercises_give_their_inputs_and_keep_their_answers(text):

@@ -124,17 +124,23 @@ def test_nothing_runs_into_the_margin(poppler):
     assert beyond == []
 
 
-def test_solutions_are_at_the_end_and_each_side_gives_the_page_of_the_other(pages, site):
+@pytest.mark.parametrize(
+    ("statement", "solution", "fold"),
+    [("EXERCICE", "CORRIGÉ", ".corrige"), ("ATELIER", "CORRIGÉDEL’ATELIER", ".corrige-atelier")],
+)
+def test_solutions_are_at_the_end_and_each_side_gives_the_page_of_the_other(
+    pages, site, statement, solution, fold
+):
     def places(label, other):
-        pattern = rf"{spaced(label)} (\d+ ?\. ?\d+)(?s:.*?){other}\s+page (\d+)"
+        pattern = rf"(?m)^ ?{spaced(label)} (\d+ ?\. ?\d+)(?s:.*?){other}\s+page (\d+)"
         return {
             name.replace(" ", ""): (number, int(target))
             for number, page in enumerate(pages, 1)
             for name, target in re.findall(pattern, page)
         }
 
-    exercises, solutions = places("EXERCICE", "corrigé"), places("CORRIGÉ", "énoncé")
-    assert len(exercises) == len(on_site(site, ".corrige")) > 0
+    exercises, solutions = places(statement, "corrigé"), places(solution, "énoncé")
+    assert len(exercises) == len(on_site(site, fold)) > 0
     assert exercises == {name: (there, here) for name, (here, there) in solutions.items()}
     assert max(here for here, _ in exercises.values()) < min(here for here, _ in solutions.values())
 

@@ -25,7 +25,7 @@ WEBR = ("webr.js", "webr-worker.js", "R.js", "R.wasm", "libRblas.so", "libRlapac
 # Pyodide's package holds no licence text. These are the same two texts.
 MPL, PSF = MODULES / "axe-core/LICENSE", Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
 NOTICES = """<h2>Python et R dans la page</h2>
-<p>Les ateliers exécutent votre code avec ces logiciels, que le site distribue sans les modifier.</p>
+<p>Les ateliers exécutent votre code avec les logiciels que voici.</p>
 <h3>Pyodide et Python</h3>
 <p>Pyodide {pyodide} est sous licence Mozilla Public License 2.0.
 Voici <a href="https://github.com/pyodide/pyodide/tree/{pyodide}">son code source</a>.
@@ -58,7 +58,9 @@ def editor_packages() -> list[str]:
     """Those that the editor imports, and those that they need."""
     names = re.findall(r'from "(@[\w-]+/[\w-]+)', EDITOR.read_text(encoding="utf-8"))
     for name in names:
-        names += [needed for needed in _package(name).get("dependencies", ()) if needed not in names]
+        names += [
+            needed for needed in _package(name).get("dependencies", ()) if needed not in names
+        ]
     return sorted(set(names))
 
 
