@@ -105,7 +105,9 @@ def three_terms(p, r):
 
 
 def network(x, a, b, w, w0):
-    model = MLPClassifier([len(a)], activation="logistic").partial_fit([[0], [1]], [0, 1], [0, 1])
+    model = MLPClassifier([len(a)], activation="logistic").partial_fit(
+        [[0], [1]], [0, 1], classes=[0, 1]
+    )
     model.coefs_, model.intercepts_ = [np.array([a]), np.c_[w]], [np.array(b), np.array([w0])]
     return model.predict_proba([[float(x)]])[0, 1]
 

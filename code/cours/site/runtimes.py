@@ -72,7 +72,13 @@ def sources() -> list[Path]:
 
 def editor() -> bytes:
     """One plain script, which a page opened from the disk can load too."""
-    command = [Path(sys.prefix, "bin/esbuild"), EDITOR, "--bundle", "--minify", "--log-level=error"]
+    command = [
+        f"{sys.prefix}/bin/esbuild",
+        str(EDITOR),
+        "--bundle",
+        "--minify",
+        "--log-level=error",
+    ]
     banner = "--banner:js=/* CodeMirror, MIT licence: see licences.html */"
     variables = os.environ | {"NODE_PATH": str(MODULES)}
     return subprocess.check_output([*command, banner], env=variables)
