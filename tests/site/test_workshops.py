@@ -33,7 +33,8 @@ look();
 # Every workshop of the book on one page, so that each language is loaded once.
 GATHER = """
 const [html, done] = arguments;
-document.querySelector("main").innerHTML = html;
+Object.assign(document.querySelector(".atelier"), { id: "remplace", className: "", hidden: true });
+document.querySelector("main").insertAdjacentHTML("beforeend", html);
 const src = document.querySelector("script[src$='bench.js']").src;
 document.head.append(Object.assign(document.createElement("script"), { src, onload: () => done() }));
 """
