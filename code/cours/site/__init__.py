@@ -3,12 +3,13 @@
 import os
 
 from chiffres import Book, Project
-from cours.site import formulas, plan, search, sources, vendor
+from cours.site import formulas, plan, practice, runtimes, search, sources, vendor
 
 
 def prepare(book: Book) -> None:
     plan.write(book)
     formulas.write(book)
+    practice.write(book)
     vendor.gather(book.project.root / vendor.FOLDER)
 
 
@@ -18,6 +19,7 @@ def finish(project: Project) -> None:
     if not pages:
         return
     vendor.publish(project.root / vendor.FOLDER, output / vendor.FOLDER)
+    runtimes.publish(output / vendor.FOLDER)
     fresh = search.read_fresh(pages, output)
     sources.update(project, pages, fresh, output)
     search.update(pages, fresh, output)
