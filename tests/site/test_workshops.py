@@ -125,6 +125,7 @@ def test_every_solution_passes_and_each_starter_and_mistake_fails_with_its_messa
     assert browser.errors == []
 
 
+@pytest.mark.both_browsers
 @pytest.mark.parametrize(
     ("language", "printing", "failing", "unparsed", "loop", "flood"),
     [
@@ -186,6 +187,14 @@ def test_a_reader_gets_through_a_failed_download_errors_and_endless_loops(
     assert "trop de texte" in reader.tries(flood)["said"]
     solution = written[WORKSHOP].versions[language.lower()].solution
     assert reader.tries(solution)["tone"] == "juste"
+
+
+def test_a_right_answer_may_be_a_numpy_column_or_row(opened, written):
+    reader, version = opened(), written[WORKSHOP].versions["python"]
+    for shape in ("(-1, 1)", "-1"):
+        wrapped = f"lambda *a, f={version.function}: np.reshape(f(*a), {shape})"
+        code = f"import numpy as np\n{version.solution}\n{version.function} = {wrapped}"
+        assert reader.tries(code)["tone"] == "juste"
 
 
 def test_code_survives_a_reload_in_its_own_language_and_a_reset_can_be_undone(opened):

@@ -30,6 +30,7 @@ def _described(value: Any) -> str:
         return "nothing "
     is_vector = isinstance(value, list | tuple) or np.ndim(value) > 0
     members = list(value) if is_vector else [np.asarray(value)[()]]
+    members = [m.item() if isinstance(m, np.ndarray) and m.size == 1 else m for m in members]
     if members and all(isinstance(member, numbers.Real | np.bool_) for member in members):
         return "numbers " + " ".join(repr(float(member)) for member in members)
     return f"other {value!r}"
