@@ -44,7 +44,10 @@ SLIPS = {
     ),
 }
 
-NOT_PROSE = re.compile(r"(?ms)\A---\n.*?^---$|^(`{3,}).*?^\1$|^\$\$\n.*?^\$\$")
+# A workshop's list of mistakes is read by the build, and quotes no value.
+NOT_PROSE = re.compile(
+    r"(?ms)\A---\n.*?^---$|^(`{3,}).*?^\1$|^\$\$\n.*?^\$\$|^::: \{\.erreurs\}.*?^:::$"
+)
 LABEL = re.compile(r"(?m)^#\| label: (\S+)$")
 CHUNK = re.compile(r"(?ms)^```\{.*?^```$")
 # Where a paragraph, an item, a caption or a table's row begins.

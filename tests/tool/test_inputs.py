@@ -200,3 +200,12 @@ def test_the_trace_names_any_file(tmp_path, name):
     assert {path for path in found.read if path.startswith(str(tmp_path))} == {str(folder / name)}
     assert str(folder / "absent") in found.absent
     assert str(folder / f"{name}.2") in found.written
+
+
+def test_a_kernel_runs_this_copy_of_the_tool_whatever_else_is_on_the_path(create, monkeypatch):
+    project = create({"index.qmd": py("record('a', len('abc'))")})
+    project.write({"autre/chiffres/__init__.py": "raise ImportError('another clone')"})
+    project.book()
+    monkeypatch.setenv("PYTHONPATH", str(project.root / "autre"))
+    project.replace("index.qmd", "abc", "abcd")
+    assert project.book().values.get("a").value == 4

@@ -186,7 +186,7 @@ def test_a_value_missing_from_the_pdf_is_found(rendered):
     (pdf,) = rendered.root.glob("_book/*.pdf")
     value = {"key": "x", "context": "markdown", "file": "a.qmd", "line": 1, "col": 1}
     values = [{**value, "text": text} for text in ("79,76\u202f%", "79,77\u202f%")]
-    chapters = [{"values": values, "words": [], "is_draft": False}]
+    chapters = [{"values": values, "words": [], "is_draft": False, "files": ["a.qmd"]}]
     (finding,) = Published(rendered.root, pdf.parent).findings(pdf.name, chapters, links=False)
     assert "79,77" in finding.message
 

@@ -34,11 +34,9 @@ Message = dict[str, Any]
 
 
 def tool_environment(environment: dict[str, str]) -> dict[str, str]:
-    """In which this interpreter finds the tool."""
-    folders = [
-        environment.get("PYTHONPATH"),
-        "" if str(TOOL).startswith(sys.prefix) else TOOL.parent,
-    ]
+    """In which this interpreter finds this copy of the tool, and not another clone's."""
+    ours = "" if TOOL.parent.name.endswith("-packages") else TOOL.parent
+    folders = [ours, environment.get("PYTHONPATH")]
     return environment | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, folders)))}
 
 
