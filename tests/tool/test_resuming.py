@@ -190,6 +190,12 @@ def test_a_checkpoint_is_not_used_once_what_led_to_it_has_changed(
     assert project.book().values.get("a").value == expected
 
 
+@pytest.mark.parametrize("text", [py("import random\nrandom.random()"), r("runif(1)")])
+def test_a_draw_with_no_seed_is_made_again(create, capsys, text):
+    project = create({"index.qmd": text})
+    assert outcome(project, capsys)[0] != outcome(project, capsys)[0]
+
+
 def test_a_resumed_result_is_stale_once_what_an_earlier_chunk_read_changes(create, capsys):
     text = py("a = open('a.txt').read()") + py("record('a', a)")
     project = create({"index.qmd": text, "a.txt": "old"})

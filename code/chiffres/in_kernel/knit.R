@@ -53,6 +53,8 @@ run_chunk <- function(block) {
     list(markdown = paste(markdown, collapse = "\n"), shown = state$shown, echoed = state$echoed,
          files = ask("files"))
   })
+  # Before a checkpoint could keep the draw.
+  check_draws()
 }
 
 close_chunk <- function(recorded) {
