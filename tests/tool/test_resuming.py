@@ -240,7 +240,7 @@ def test_ending_the_residents_leaves_no_process_and_loses_nothing(create, capsys
     if ending == "stop":
         assert project.run("chiffres", "stop").returncode == 0
     elif ending == "delete the cache":
-        shutil.rmtree(project.root / ".chiffres")
+        shutil.rmtree(project.root / ".chiffres/cache")
     for process in residents(project) if "kill" in ending else ():
         with suppress(psutil.Error):
             if ending == "kill all" or "keeper" in str(process.cmdline()):

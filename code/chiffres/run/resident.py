@@ -16,8 +16,8 @@ from chiffres.project import Project
 from chiffres.run.keeper import SOCKET
 from chiffres.run.kernel import tool_environment
 
-# In the project's state folder. Deleting it dismisses the keeper, and no checkpoint is found again.
-TOKEN = "resident"
+# Without it the keeper ends, and no checkpoint is found again. It goes when the cache is deleted.
+TOKEN = "cache/resident"
 # The system refuses a socket whose path is much longer.
 MAX_TEMPORARY_PATH = 40
 
