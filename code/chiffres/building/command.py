@@ -40,10 +40,9 @@ def build(project: Project, to: str = "") -> Report:
             # Anything may have been saved meanwhile.
             book = open_book(Project.find(project.root))
             report = check_sources(book)
-            stale = [] if report.findings else builder.by_pages
-            stale = [part for part in stale if check_published(book, part)]
-            for part in parts if not (book.faults or stale) else ():
-                report.findings += check_published(book, part)
+            found = {part: check_published(book, part) for part in parts if not book.faults}
+            stale = [] if report.findings else [part for part in builder.by_pages if found[part]]
+            report.findings += [finding for each in found.values() for finding in each if not stale]
         book.project.digests.save()
     return report
 
