@@ -82,7 +82,10 @@ def _first_cells(chapter: Chapter, book: Book, engine: str) -> str:
     if any(map(OUR_FUNCTIONS.search, in_r)):
         r = (book.project.root / EXTENSION / "chiffres.R").read_text(encoding="utf-8") + r
     if engine == "knitr":
-        # The cache would restore its variables, but not the hooks that it sets.
+        # The cache would restore variables, but not hooks, nor the methods of unattached packages.
+        results = book.results_of(chapter).values()
+        loaded = {name[2:] for result in results for name in result.packages if name[:2] == "r:"}
+        r += "".join(f'\nloadNamespace("{name}")' for name in sorted(loaded))
         return _cell("python", python, hidden) + "\n" + _cell("r", r, hidden | {"cache": False})
     python += "\n%load_ext rpy2.ipython"
     return _cell("python", python, hidden) + "\n" + _cell("python", f"%%R\n{r}", hidden)

@@ -60,6 +60,7 @@ def literals_of(code: str, sought: str) -> list[list[Literal]]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def last_binding(code: str, name: str, member: str = "") -> int | None:
     """The offset of the line that last set this variable, or that member of it."""
     if name not in code:
