@@ -10,6 +10,8 @@ from statistics import median
 
 import psutil
 
+from chiffres.run.keeper import memory_of
+
 # Holds the folder. Daemons leave their parent, but they keep its variables.
 MARK = "LIVRE_BENCH_FOLDER"
 SAMPLE_SECONDS = 0.2
@@ -47,12 +49,7 @@ def started_for(folder: Path, strangers: Collection[int] = ()) -> Iterator[psuti
 
 
 def _megabytes(folder: Path, strangers: set[int]) -> float:
-    kilobytes = 0
-    for process in started_for(folder, strangers):
-        with suppress(OSError):
-            lines = Path(f"/proc/{process.pid}/smaps_rollup").read_text().splitlines()
-            kilobytes += sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
-    return kilobytes * 1024 / 1e6
+    return sum(memory_of(process.pid) for process in started_for(folder, strangers)) / 1e6
 
 
 def _busy_seconds() -> float:

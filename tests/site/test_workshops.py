@@ -1,8 +1,6 @@
 """The workshops in a browser, with the site's own Python and R."""
 
 import re
-import sys
-from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -11,7 +9,6 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from cours.workshops import workshops
 
-AXE = Path(sys.prefix, "share/livre/node_modules/axe-core/axe.min.js")
 PAGE, WORKSHOP = "chapters/apprendre.html", "apprendre-atelier-baseline"
 LANGUAGES = ["Python", "R"]
 PATIENCE = 120
@@ -255,7 +252,7 @@ def test_a_verdict_is_accessible_in_both_themes_and_fits_a_phone(opened, browser
     reader.editor()
     version = written[WORKSHOP].versions["r"]
     assert reader.tries(f"{version.mistakes[0]}\nprint('texte')\nstop('panne')")["mistake"]
-    browser.execute_script(AXE.read_text(encoding="utf-8"))
+    browser.load_axe()
     for is_dark, width in ((False, 1280), (True, 360)):
         browser.resize(width, 900)
         browser.execute_script("theme.setDark(arguments[0])", is_dark)
