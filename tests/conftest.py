@@ -23,8 +23,9 @@ os.environ["CHIFFRES_RESIDENT"] = "no"
 # Test files import it, and the builds that they start must still find the book's cache valid.
 with no_new_variables():
     import sklearn  # noqa: F401
-# Set for its workers by pytest's own readline, with the same effect.
+# Set for its workers by pytest's own readline, with the same effect: the book would render again.
 os.environ.pop("LINES", None)
+os.environ.pop("COLUMNS", None)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
