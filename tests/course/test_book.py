@@ -64,13 +64,16 @@ def test_without_the_file_or_a_network_the_book_still_passes_and_says_so(copy_of
     assert check.returncode == 0, check.stdout
     assert tuple(re.findall(r"(\S+) was not recomputed", check.stdout)) == CASE_STUDY
 
-    copy_of_book.replace("code/cours/style.py", "import sys", "import sys  # autre")
-    assert copy_of_book.run("chiffres", "check", "--sources", *CASE_STUDY).returncode == 0
-
+    original = copy_of_book.read(CASE_STUDY[0])
     copy_of_book.replace(CASE_STUDY[0], "import pandas as pd", "import pandas as pd  # autre")
     check = copy_of_book.run("chiffres", "check", "--sources")
     assert check.returncode == 1
     assert "put it in data/" in check.stdout
+    copy_of_book.write({CASE_STUDY[0]: original})
+
+    # Last, since a check of the whole book would now run every chapter's Python.
+    copy_of_book.replace("code/cours/style.py", "import sys", "import sys  # autre")
+    assert copy_of_book.run("chiffres", "check", "--sources", *CASE_STUDY).returncode == 0
 
 
 def test_a_second_cold_run_gives_the_same_values_and_figures(book, copy_of_book):
