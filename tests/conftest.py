@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from functools import cache
@@ -13,22 +14,59 @@ from scratch import CHIFFRES, Scratch
 
 ROOT = Path(__file__).resolve().parent.parent
 
-OUTER_URL = os.environ.get("NOSHOW_URL")
+# Handed on to pytest's workers, which would inherit the address below in its place.
+os.environ.setdefault("PYTEST_OUTER_URL", json.dumps(os.environ.get("NOSHOW_URL")))
+OUTER_URL = json.loads(os.environ["PYTEST_OUTER_URL"])
 # Tests never download the data: this address is a closed port on this machine.
 os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/noshowappointments.zip"
 
 # Each scratch project would leave its checkpoints in memory.
 os.environ["CHIFFRES_RESIDENT"] = "no"
 
-# Test files import it, and the builds that they start must still find the book's cache valid.
+# Test files import them, and the builds that they start must still find the book's cache valid.
 with no_new_variables():
     import sklearn  # noqa: F401
+    from threadpoolctl import threadpool_limits
+# The workers fill the cores already, and OpenMP's threads would spin as they wait for one.
+threadpool_limits(1)
 # Set for its workers by pytest's own readline, with the same effect: the book would render again.
 os.environ.pop("LINES", None)
 os.environ.pop("COLUMNS", None)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# A worker takes one file at a time. With these first, none is left to end a long one alone.
+LONGEST_FIRST = [
+    "course/test_notebooks.py",
+    "course/test_book.py",
+    "course/test_slips.py",
+    "tool/test_page_by_page.py",
+    "tool/test_resuming.py",
+    "tool/test_cache.py",
+    "tool/test_project.py",
+    "tool/test_publishing.py",
+    "tool/test_render.py",
+    "tool/test_inputs.py",
+    "tool/test_against_stock.py",
+    "site/test_pages.py",
+    "site/test_workshops.py",
+    "site/test_interactive.py",
+    "site/test_pages_controls.py",
+    "course/test_mutations.py",
+    "course/test_plain_sessions.py",
+    "tool/test_cells.py",
+    "tool/test_failures.py",
+    "tool/test_adoption.py",
+    "tool/test_rereading.py",
+    "tool/test_other_books.py",
+]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    ranks = {ROOT / "tests" / name: rank for rank, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(item.path, len(ranks)))
 
 
 @pytest.fixture(scope="session")
