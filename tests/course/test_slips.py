@@ -89,8 +89,13 @@ def lines_that_name(source):
 
 def cold_page(copy):
     """The parts of the chapter's page, without the findings that a draft lists."""
-    for folder in (".chiffres", ".quarto", "_book"):
-        shutil.rmtree(copy.root / folder, ignore_errors=True)
+    # Only what Quarto said of the configuration stays: no slip touches that.
+    state = (path for path in copy.root.glob(".chiffres/*") if path.name != "quarto")
+    for path in (*state, copy.root / ".quarto", copy.root / "_book"):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
     render = copy.run("quarto", "render", CHAPTER, "--to", "html")
     assert render.returncode == 0, render.stdout
     path = (copy.root / "_book" / CHAPTER).with_suffix(".html")
