@@ -5,9 +5,10 @@ project:
   # The extension names them too, but Quarto reads it too late for the preview of one chapter.
   pre-render: [chiffres pre-render]
   post-render: [chiffres post-render]
+  # Without the leading slash, Quarto would search every folder for them, .git included.
   resources:
-    - theme/site/css/
-    - theme/site/js/
+    - /theme/site/css/
+    - /theme/site/js/
 
 lang: fr
 bibliography: references.bib
