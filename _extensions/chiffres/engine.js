@@ -4,7 +4,7 @@
 const SCRIPT = /<script/i;
 // parse/chapter.py tells the pages that are left to another engine in the same way.
 const NAMES_ENGINE = /^ *engine: *["']?(?!["']|chiffres)\w/m;
-const NEEDS_US = /\b(record|fmt|depends)\(|^#\| *record:|^given:/m;
+const NEEDS_US = /\b(record|fmt|depends)\(|^#\| *(record|given):|^given:/m;
 const CHUNK_LANGUAGE = /^[\s>*+-]*```+\s*\{ *([A-Za-z]\w*)[ ,}]/gm;
 
 let quarto;
