@@ -17,7 +17,16 @@ from chiffres.report import STYLES, Report
 if TYPE_CHECKING:
     from chiffres.book import Book
 
-style_option = click.option("--format", "style", type=click.Choice(STYLES), default="text")
+
+def _noted_style(context: click.Context, _option: click.Parameter, style: str) -> str:
+    """For an error that ends the command."""
+    context.meta["style"] = style
+    return style
+
+
+style_option = click.option(
+    "--format", "style", type=click.Choice(STYLES), default="text", callback=_noted_style
+)
 chapters_argument = click.argument("chapters", nargs=-1, type=click.Path(path_type=Path))
 
 
@@ -86,7 +95,6 @@ def check(sources: bool, style: str, chapters: tuple[Path, ...]) -> None:
     from chiffres.check.gate import check_sources
     from chiffres.check.up_to_date import check_published
 
-    click.get_current_context().meta["style"] = style
     book = open_book(chapters)
     report = check_sources(book)
     if not (sources or chapters or book.faults):
@@ -150,15 +158,17 @@ def adopt(sources: bool) -> None:
 
 @main.command()
 @click.option(
-    "--lang", default="", help="fr or en. By default the file's or its project's, else both."
+    "--lang",
+    type=click.Choice(("fr", "en")),
+    help="By default the file's or its project's, else both.",
 )
 @style_option
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def scan(lang: str, style: str, paths: tuple[Path, ...]) -> None:
+def scan(lang: str | None, style: str, paths: tuple[Path, ...]) -> None:
     """List the typed numbers of files or folders, likely results first. Executes nothing."""
     from chiffres.scan import scan
 
-    conclude(scan(paths, lang), style)
+    conclude(scan(paths, lang or ""), style)
 
 
 @main.command()

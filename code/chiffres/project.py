@@ -24,7 +24,7 @@ SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
     # Accepted and unused: what a render reads is traced.
     "watch": (str | list, (), TEXTS),
     "readings": (str, (), "'both', for prose that follows the reader's language, or 'python'"),
-    "jobs": (int, (), "a whole number"),
+    "jobs": (int, (), "a whole number, 1 or more"),
     "render-aside": (str, (), "the name of a format, such as typst"),
     "page-by-page": (bool, (), "'true', or is left out"),
     "setup": (dict, ("python", "r"), "'python:' or 'r:', each followed by code"),
@@ -135,6 +135,7 @@ class Project:
             is_map = isinstance(value, dict)
             if (
                 not (value and isinstance(value, types))
+                or (key == "jobs" and value < 1)
                 or (key == "readings" and value not in ("both", "python"))
                 or (keys and not set(value) <= set(keys))
                 or (

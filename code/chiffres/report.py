@@ -1,6 +1,7 @@
 """Findings as a compiler prints them, as JSON, or as GitHub annotations."""
 
 import json
+import re
 import sys
 from dataclasses import dataclass, field
 
@@ -35,8 +36,13 @@ class Report:
                 map(as_text, findings)
             )
         verdict = f"{len(findings) or 'no'} finding{'s' * (len(findings) != 1)}"
-        counts = ", ".join(f"{count} {name}" for name, count in self.counts.items() if count)
+        counts = ", ".join(_counted(count, name) for name, count in self.counts.items() if count)
         return "\n".join([*lines, f"chiffres: {verdict}" + f" ({counts})" * bool(counts)])
+
+
+def _counted(count: int, name: str) -> str:
+    singular = re.sub(r"^((?:\w+ )?\w+)s\b", r"\1", name).replace("name their", "names its")
+    return f"{count} {singular if count == 1 else name}"
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:

@@ -62,6 +62,8 @@ class _Builder:
             render.is_complete &= all(part.suffix and part.format != name for part in stale)
         self.renders.save()
         apart = self.project.settings.get("render-aside")
+        if apart and apart not in self.project.formats:
+            say(f"render-aside names '{apart}', which is not a format of this project")
         aside = next((part for part in stale if part.format == apart and part.is_one_file), None)
         try:
             if aside and stale[1:]:
