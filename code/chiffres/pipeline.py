@@ -48,7 +48,7 @@ def open_book(project: Project, only: Sequence[str] = ()) -> Book:
 
 def _read(project: Project, name: str) -> tuple[Chapter, Givens]:
     def parsed() -> tuple[Chapter, Givens]:
-        chapter = parse_chapter(name, source, {})
+        chapter = parse_chapter(name, source)
         return chapter, list(givens_of(chapter))
 
     try:

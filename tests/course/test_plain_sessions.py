@@ -18,7 +18,7 @@ COMMANDS = {"python": [sys.executable], "r": ["Rscript", "--vanilla"]}
 def sessions():
     """Where all the code is shown and can be downloaded, test_notebooks.py runs it."""
     for name in Project.find(ROOT).chapters:
-        chapter = parse_chapter(name, Source.read(ROOT, name), {})
+        chapter = parse_chapter(name, Source.read(ROOT, name))
         for language in COMMANDS:
             chunks = [c for c in chapter.chunks if c.code.language == language]
             if chunks and not (all(c.shown for c in chunks) and ".objectifs" in chapter.text):

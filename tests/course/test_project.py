@@ -42,7 +42,7 @@ def value(recorded, language):
 
 
 def shown_code(suffix, names=("historique", "fuites")):
-    chapter = parse_chapter(CHAPTER, Source.read(ROOT, CHAPTER), {})
+    chapter = parse_chapter(CHAPTER, Source.read(ROOT, CHAPTER))
     shown = {chunk.label: chunk.code.text for chunk in chapter.chunks if chunk.shown}
     return "\n".join(shown[f"projet-{name}-{suffix}"] for name in names)
 

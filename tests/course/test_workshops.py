@@ -223,6 +223,6 @@ def test_a_malformed_workshop_is_refused_with_its_place(book, right, wrong, mess
     assert text.count(right) == 1
     text = text.replace(right, wrong)
     with pytest.raises(BookError) as error:
-        list(workshops(parse_chapter(name, Source.of_text(text, name), {}), book))
+        list(workshops(parse_chapter(name, Source.of_text(text, name)), book))
     assert message in error.value.finding.message
     assert line in text.split("\n")[error.value.finding.place.line - 1]

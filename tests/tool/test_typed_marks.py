@@ -12,7 +12,7 @@ OPEN = '::: {.example reason="réponses fausses du quiz n° 12"}\n'
 
 
 def chapter(text):
-    return parse_chapter("a.qmd", Source.of_text(text, "a.qmd"), {})
+    return parse_chapter("a.qmd", Source.of_text(text, "a.qmd"))
 
 
 def messages(text):

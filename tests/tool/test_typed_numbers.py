@@ -15,7 +15,7 @@ from scratch import py, r
 
 def findings(text, lang="fr"):
     typed = TypedNumbers(lang)
-    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd"), {}), {})
+    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
     return sorted(typed.findings)
 
 

@@ -9,7 +9,7 @@ from chiffres.parse.source import Source
 
 def checked(text):
     typed = TypedNumbers("fr")
-    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd"), {}), {})
+    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
     return typed
 
 
@@ -78,5 +78,5 @@ def test_a_figure_numbered_by_hand_is_a_notice():
 @pytest.mark.parametrize("opening", ["<!-- a\n", "<script> a\n"])
 def test_thousands_of_unclosed_openings_are_read_at_once(opening):
     start = time.process_time()
-    parse_chapter("a.qmd", Source.of_text(opening * 20_000, "a.qmd"), {})
+    parse_chapter("a.qmd", Source.of_text(opening * 20_000, "a.qmd"))
     assert time.process_time() - start < 1

@@ -16,7 +16,7 @@ from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Meta
 from chiffres.parse.declared import OUR_OPTIONS, read_declarations
 from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
-from chiffres.parse.options import READ_BY_READERS, Options, dashed
+from chiffres.parse.options import READ_BY_READERS, dashed
 from chiffres.parse.source import Source
 from chiffres.parse.yamls import Expression, entries, load_yaml, scalars_in
 
@@ -40,8 +40,8 @@ OURS = re.compile(rf"^({'|'.join(OUR_OPTIONS)}):.*(\n[ \]-].*)*\n?", re.MULTILIN
 CONTEXTS: dict[str, Context] = {"fig-alt": "plain", "filename": "plain", "title": "heading"}
 
 
-def parse_chapter(name: str, source: Source, defaults: Options) -> Chapter:
-    return _Parser(name, source, defaults).parse()
+def parse_chapter(name: str, source: Source) -> Chapter:
+    return _Parser(name, source).parse()
 
 
 def _is_ours(name: str, text: str, languages: set[str]) -> bool:
@@ -81,12 +81,12 @@ class _Lines:
 
 
 class _Parser:
-    def __init__(self, name: str, source: Source, defaults: Options) -> None:
+    def __init__(self, name: str, source: Source) -> None:
         text = "\n".join(source.lines)
         self.languages = {language.lower() for language in CHUNK_LANGUAGE.findall(text)}
         is_ours = _is_ours(name, text, self.languages)
         self.chapter = Chapter(name, text, is_ours=is_ours, files=source.files)
-        self.source, self.defaults = source, cell_options.DEFAULTS | defaults
+        self.source, self.defaults = source, dict(cell_options.DEFAULTS)
 
     def refuse(self, place: Place, message: str, fix: str = "") -> None:
         if self.chapter.is_ours:
