@@ -4,10 +4,12 @@ import hashlib
 import json
 import os
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from chiffres.findings import BookError, Place
 
+TOOL = Path(__file__).resolve().parent
 MAX_SOURCE_BYTES = 5_000_000
 ABSENT = "absent"
 BUILD_PRODUCTS = {".git", ".gitignore", ".quarto", ".chiffres", "__pycache__", "_book", "_site"}
@@ -42,6 +44,23 @@ def write_if_changed(path: Path, content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_checked(path: Path, content: bytes, key: str = "") -> None:
+    write_if_changed(path, _checksum(content, key) + b"\n" + content)
+
+
+def read_checked(path: Path, key: str = "") -> bytes | None:
+    """None if the file is missing, damaged, or was written under another key."""
+    with suppress(OSError):
+        checksum, _, content = path.read_bytes().partition(b"\n")
+        if checksum == _checksum(content, key):
+            return content
+    return None
+
+
+def _checksum(content: bytes, key: str) -> bytes:
+    return hashlib.sha256(key.encode() + content).hexdigest().encode()
 
 
 def digest(*parts: object) -> str:

@@ -8,13 +8,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import cast
 
-from chiffres.files import digest, file_digest, write_if_changed
+from chiffres.files import TOOL, digest, file_digest, read_checked, write_checked, write_if_changed
 
-TOOL = Path(__file__).parent
 # Smaller files are read as quickly as they are looked up.
 LARGE_BYTES = 100_000
 # A file system's clock may be this coarse, and give two versions of a file one time of change.
@@ -47,21 +45,14 @@ class Memos:
         is_kept: Callable[[T], bool] = lambda _: True,
     ) -> T:
         """A slot holds its last answer only."""
-        path, key = self.folder / digest(slot)[:24], digest(_makers(), slot, inputs).encode()
-        with suppress(OSError):
-            checksum, _, content = path.read_bytes().partition(b"\n")
-            if checksum == _checksum(key, content):
-                return cast(T, pickle.loads(content))
+        path, key = self.folder / digest(slot)[:24], digest(_makers(), slot, inputs)
+        if content := read_checked(path, key):
+            return cast(T, pickle.loads(content))
         answer = make()
         if is_kept(answer):
             with suppress(OSError, RecursionError):
-                content = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
-                write_if_changed(path, _checksum(key, content) + b"\n" + content)
+                write_checked(path, pickle.dumps(answer, pickle.HIGHEST_PROTOCOL), key)
         return answer
-
-
-def _checksum(key: bytes, content: bytes) -> bytes:
-    return sha256(key + content).hexdigest().encode()
 
 
 class Digests:

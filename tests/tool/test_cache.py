@@ -127,7 +127,7 @@ def test_a_file_edited_during_the_run_is_never_cached_as_current(create):
 def test_a_corrupt_cache_entry_is_computed_again(create, damage):
     project = create({"index.qmd": py("record('x', sum([40, 2]))")})
     project.book()
-    (entry,) = project.root.glob(".chiffres/cache/*/*.json")
+    (entry,) = project.root.glob(".chiffres/cache/*/*.result")
     assert damage(entry.read_text()) != entry.read_text()
     entry.write_text(damage(entry.read_text()))
     assert project.book().values.get("x").value == 42
@@ -140,7 +140,7 @@ def test_the_cache_stays_bounded_as_an_author_edits(create):
         project.book()
     project.write({"b.qmd": "Plus de code."})
     project.book()
-    assert len(list(project.root.glob(".chiffres/cache/*/*.json"))) == 3
+    assert len(list(project.root.glob(".chiffres/cache/*/*.result"))) == 3
 
 
 def test_two_builds_at_once_run_a_unit_once_and_agree(create):

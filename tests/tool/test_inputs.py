@@ -2,6 +2,7 @@
 
 import json
 import os
+import py_compile
 import shutil
 import sqlite3
 import subprocess
@@ -196,7 +197,7 @@ def test_the_trace_names_any_file(tmp_path, name):
     script = 'cd "$1"; cat "$1"; test -e absent; echo > neuf; mv neuf "$1.2"; cat "$1.2"'
     command = trace.traced(["sh", "-c", script, "sh", name], tmp_path / "log")
     subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
-    found = trace.read_trace(tmp_path / "log", tmp_path)
+    found = trace.TraceReader(tmp_path / "log", tmp_path).read()
     assert {path for path in found.read if path.startswith(str(tmp_path))} == {str(folder / name)}
     assert str(folder / "absent") in found.absent
     assert str(folder / f"{name}.2") in found.written
@@ -209,3 +210,14 @@ def test_a_kernel_runs_this_copy_of_the_tool_whatever_else_is_on_the_path(create
     monkeypatch.setenv("PYTHONPATH", str(project.root / "autre"))
     project.replace("index.qmd", "abc", "abcd")
     assert project.book().values.get("a").value == 4
+
+
+def test_a_module_edited_within_the_second_is_not_read_from_its_old_bytecode(create):
+    project = create({"index.qmd": py("import aide\nrecord('a', aide.A)"), "aide.py": "A = 'old'"})
+    module = project.root / "aide.py"
+    py_compile.compile(module, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    saved = module.stat()
+    assert project.book().values.get("a").value == "old"
+    project.write({"aide.py": "A = 'new'"})
+    os.utime(module, ns=(saved.st_atime_ns, saved.st_mtime_ns))
+    assert project.book().values.get("a").value == "new"

@@ -16,7 +16,7 @@ from chiffres.project import Project
 from chiffres.render_scripts import SCRIPT_MARK
 from chiffres.run.footprint import READ, Footprint
 from chiffres.run.store import COMMITTED
-from chiffres.run.trace import Trace, read_trace
+from chiffres.run.trace import Trace, TraceReader
 
 # Quarto's own caches, which it checks against their sources itself.
 CACHES = (".cache/quarto", ".cache/deno", ".local/share/quarto")
@@ -57,11 +57,7 @@ def traces_in(log: Path, project: Project) -> dict[str, Trace]:
     text = log.read_text(encoding="ascii", errors="replace")
     for reader, line in _by_reader(text.split("\n"), project):
         lines[reader].append(line)
-    traces, part = {}, log.with_suffix(".part")
-    for reader, own in lines.items():
-        part.write_text("\n".join(own), encoding="ascii", errors="replace")
-        traces[reader] = read_trace(part, project.root) or Trace()
-    return traces
+    return {reader: TraceReader(log, project.root).take(own) for reader, own in lines.items()}
 
 
 def _is_in(path: str, *folders: Path) -> bool:

@@ -9,7 +9,8 @@ from typing import Any
 from chiffres.check.manifest import NAME
 from chiffres.files import file_digest, write_if_changed
 from chiffres.project import Project
-from chiffres.run.footprint import READ, TOOL, Disk, Footprint, settings_in
+from chiffres.run.environment import plain_python_path
+from chiffres.run.footprint import READ, Disk, Footprint, settings_in
 
 FILE = "renders.json"
 
@@ -29,11 +30,8 @@ class ProjectDisk(Disk):
 
 
 def settings_today(project: Project) -> dict[str, str]:
-    """The same however the tool was started, which decides how PYTHONPATH leads to it."""
-    listed = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    folders = ((project.root / name).resolve() for name in listed)
-    others = (str(folder) for folder in folders if folder != TOOL.parent and folder.exists())
-    return settings_in(os.environ | {"PYTHONPATH": os.pathsep.join(others)})
+    path = plain_python_path(os.environ.get("PYTHONPATH", ""), project.root)
+    return settings_in(os.environ | {"PYTHONPATH": path})
 
 
 @dataclass

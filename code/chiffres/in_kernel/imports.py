@@ -2,9 +2,25 @@
 
 import sys
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
+
+from chiffres.files import TOOL
+
+
+def distrust_bytecode() -> None:
+    """Python would take a module's old bytecode if an edit kept its size and its second."""
+    stats = SourceFileLoader.path_stats
+    installed = (f"{sys.prefix}/", f"{sys.base_prefix}/", f"{TOOL}/")
+
+    def unless_the_authors(loader: SourceFileLoader, path: str) -> Any:
+        if path.startswith(installed) or "-packages/" in path:
+            return stats(loader, path)
+        # The loader's documented sign to read no bytecode, and to write none.
+        raise OSError
+
+    SourceFileLoader.path_stats = unless_the_authors  # type: ignore[method-assign,assignment]
 
 
 class Imports:

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from chiffres.in_kernel.channel import FAULT, channel
+from chiffres.in_kernel.imports import distrust_bytecode
 from chiffres.in_kernel.session import Session
 
 
@@ -23,6 +24,7 @@ def _session(settings: dict[str, Any]) -> Session:
 def main() -> None:
     channel.open(*map(int, sys.argv[1:]))
     del sys.argv[1:]
+    distrust_bytecode()
     environment = dict(os.environ)
     try:
         session = vars(builtins)["__chiffres__"] = _session(channel.next_request()[1])

@@ -45,6 +45,7 @@ class Session:
         """The next that is for this language, once those for any kernel are answered."""
         common: dict[str, Callable[[Any], None]] = {
             "report": self._report,
+            "can_fork": self._can_fork,
             "checkpoint": self._checkpoints.leave,
             "variables": self._checkpoints.take_variables,
         }
@@ -62,5 +63,7 @@ class Session:
             variables=sorted(self.variables()),
             modules=sorted(self.imports.attempted),
             import_folders=[os.path.abspath(f) for f in [*sys.path, *sys.path_importer_cache]],  # noqa: PTH100
-            is_resumable=self.is_resumable() and self._checkpoints.is_possible(),
         )
+
+    def _can_fork(self, _request: object) -> None:
+        emit("can_fork", answer=self.is_resumable() and self._checkpoints.is_possible())

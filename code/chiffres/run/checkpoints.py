@@ -29,6 +29,8 @@ from chiffres.run.units import Event, Unit
 
 # Less than this is sooner computed again than checked.
 WORTH_SECONDS = 0.5
+# Most units of a cold build will not be edited, and would crowd the long ones out of memory.
+RARER_UNTIL_EDITED = 10
 MAX_SCRATCH_BYTES = 100_000_000
 RECORD, DOOR = "record.json", "door"
 
@@ -158,7 +160,9 @@ class Checkpoints:
         seconds, index = time.time() - self._last, len(steps) - 1
         if not self.folder or index <= self.resumed_after:
             return
-        if self.names[index] != self._before_the_edit and seconds < WORTH_SECONDS:
+        is_edited = self._before_the_edit not in ("", self.names[-1])
+        worth = WORTH_SECONDS * (1 if is_edited else RARER_UNTIL_EDITED)
+        if self.names[index] != self._before_the_edit and seconds < worth:
             return
         if not (record := self._record(kernel, steps)):
             return
@@ -179,8 +183,10 @@ class Checkpoints:
 
     def _record(self, kernel: Kernel, steps: list[list[Event]]) -> Record | None:
         kernel.begin(self.unit.place)
+        if not kernel.ask("can_fork")[-1]["answer"]:
+            return None
         report, trace = kernel.ask("report")[-1], kernel.reader.read()
-        if not (report["is_resumable"] and trace):
+        if not trace:
             return None
         if sum(path.lstat().st_size for path in kernel.scratch.rglob("*")) > MAX_SCRATCH_BYTES:
             return None

@@ -2,10 +2,11 @@
 
 import os
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
+from chiffres.files import TOOL
 from chiffres.project import Project
-from chiffres.run.footprint import TOOL
 from chiffres.run.units import Unit
 
 # One thread each: units already fill the cores, and sums then add up in one order everywhere.
@@ -26,20 +27,23 @@ FIXED = {
 NOT_PASSED = ("QUARTO_PROJECT_", "CHIFFRES_", "PYTEST_", "TMPDIR")
 
 
+def plain_python_path(text: str, start: Path, left_out: Collection[str] = ()) -> str:
+    """The same however the tool was started, which decides how PYTHONPATH leads to it."""
+    folders = ((start / name).resolve() for name in text.split(os.pathsep) if name)
+    others = (str(folder) for folder in folders if folder != TOOL.parent and folder.exists())
+    return os.pathsep.join(folder for folder in others if folder not in left_out)
+
+
 def kernel_environment(unit: Unit, project: Project) -> dict[str, str]:
     variables = {k: v for k, v in project.environment.items() if not k.startswith(NOT_PASSED)}
-    listed = filter(None, variables.pop("PYTHONPATH", "").split(os.pathsep))
-    folders = (str(Path(folder).resolve()) for folder in listed)
     # The kernel adds the tool's own folder, and the project's.
-    added = {str(TOOL.parent), *project.import_path}
+    path = plain_python_path(variables.get("PYTHONPATH", ""), Path.cwd(), project.import_path)
     page = project.root / unit.chapter
     return (
         variables
         | FIXED
         | {
-            "PYTHONPATH": os.pathsep.join(
-                folder for folder in folders if folder not in added and Path(folder).exists()
-            ),
+            "PYTHONPATH": path,
             "QUARTO_PROJECT_ROOT": str(project.root),
             "QUARTO_DOCUMENT_PATH": str(page.parent),
             "QUARTO_DOCUMENT_FILE": page.name,

@@ -9,13 +9,13 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from chiffres.files import ABSENT, digest, file_digest
+from chiffres.files import ABSENT, TOOL, digest, file_digest
 from chiffres.run.trace import Trace
 
-TOOL = Path(__file__).resolve().parent.parent
 INSTALLED = (f"{sys.prefix}/", f"{sys.base_prefix}/", "/usr/", "/lib")
 # Not files, or caches that a library keeps of what else it reads.
 NOT_INPUTS = re.compile(
@@ -50,6 +50,8 @@ class Disk:
         self._states: dict[tuple[str, str], str] = {}
         self._listings: dict[str, list[str]] = {}
         self._mentions: dict[tuple[str, str], bool] = {}
+        # Every unit asks for the same thousands of installed files.
+        self.examined = cache(partial(self._state, EXAMINED))
 
     def state(self, use: str, name: str, modules: frozenset[str] = frozenset()) -> str:
         if use == SEARCHED:
@@ -170,7 +172,7 @@ class Footprint:
         return footprint
 
     def _installed_state(self, disk: Disk) -> str:
-        return _fingerprint("".join(disk.state(EXAMINED, name) for name in self.installed))
+        return _fingerprint("".join(map(disk.examined, self.installed)))
 
     def changed_paths(self, disk: Disk) -> Iterator[str]:
         modules = frozenset(self.modules)

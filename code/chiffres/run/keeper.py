@@ -20,6 +20,8 @@ SOCKET, BEFORE_THE_EDIT = "keeper", "before-the-edit"
 MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = 30 * 60
 TICK_SECONDS = 1
+# Longer than a build, whose longest units run first.
+HALF_WORTH_SECONDS = 10 * 60
 # Time for a driver to lock a home that it has just made, or to leave its first checkpoint.
 GRACE_SECONDS = 3
 
@@ -59,7 +61,7 @@ def worth(held: Held, all_held: list[Held]) -> float:
     # An author comes back to the same chunk, and soon.
     if (held.folder / BEFORE_THE_EDIT).exists():
         spared = 100 * held.seconds
-    return spared / (60 + _age(held.folder))
+    return spared / (HALF_WORTH_SECONDS + _age(held.folder))
 
 
 class Keeper:

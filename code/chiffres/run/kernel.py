@@ -14,9 +14,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from chiffres.files import TOOL
 from chiffres.findings import BookError, Place
 from chiffres.in_kernel.channel import DONE, EVENT, FAULT
-from chiffres.run.footprint import TOOL
 from chiffres.run.trace import TraceReader, traced
 from chiffres.run.units import Event
 

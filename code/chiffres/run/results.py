@@ -30,9 +30,9 @@ def portable_digest(path: Path) -> str:
     return file_digest(path)
 
 
-def sealed(content: dict[str, Any], indent: int | None = 1) -> str:
+def sealed(content: dict[str, Any]) -> str:
     whole = {"format": FORMAT, "checksum": digest(content), **content}
-    return json.dumps(whole, ensure_ascii=False, indent=indent) + "\n"
+    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
 
 
 def unsealed(path: Path) -> tuple[int, dict[str, Any]]:

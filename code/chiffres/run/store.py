@@ -1,17 +1,18 @@
 """A result's two homes: this machine's cache, and the copy committed with the book."""
 
+import json
 import os
 import shutil
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from chiffres.files import digest, file_digest, write_if_changed
+from chiffres.files import TOOL, digest, file_digest, read_checked, write_checked, write_if_changed
 from chiffres.findings import BookError, Place
 from chiffres.project import Project
 from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import TOOL, Disk, Footprint, settings_in
-from chiffres.run.results import Result, portable_digest, sealed, unsealed
+from chiffres.run.footprint import Disk, Footprint, settings_in
+from chiffres.run.results import Result, portable_digest, unsealed
 from chiffres.run.units import Unit
 from chiffres.run.versions import Versions
 
@@ -42,13 +43,12 @@ class Store:
         return self.cache_dir / f"{Path(unit.slug).name}-{digest(unit.slug)[:8]}"
 
     def _entry(self, unit: Unit) -> Path:
-        return self.folder(unit) / f"{digest(unit.key, runtime())[:24]}.json"
+        return self.folder(unit) / f"{digest(unit.key, runtime())[:24]}.result"
 
     def cached(self, unit: Unit) -> Result | None:
-        try:
-            entry = unsealed(self._entry(unit))[1]
-        except (OSError, ValueError):
+        if not (content := read_checked(self._entry(unit))):
             return None
+        entry = json.loads(content)
         result, footprint = Result(**entry["result"]), Footprint(**entry["footprint"])
         if result.volatile and entry["command"] != os.environ.get(COMMAND, ""):
             return None
@@ -76,9 +76,9 @@ class Store:
             "footprint": vars(footprint),
             "command": os.environ.get(COMMAND),
         }
-        write_if_changed(self._entry(unit), sealed(entry, indent=None))
+        write_checked(self._entry(unit), json.dumps(entry).encode())
         self.footprints[unit] = footprint
-        entries = sorted(self.folder(unit).glob("*.json"), key=lambda path: -path.stat().st_mtime)
+        entries = sorted(self.folder(unit).glob("[!.]*.*"), key=lambda path: -path.stat().st_mtime)
         for old in entries[KEPT_PER_UNIT:]:
             old.unlink()
 

@@ -110,7 +110,10 @@ class TraceReader:
             file.seek(self.position)
             lines, newline, _ = file.read().rpartition(b"\n")
         self.position += len(lines + newline)
-        for line in lines.decode("ascii", "replace").split("\n"):
+        return self.take(lines.decode("ascii", "replace").split("\n"))
+
+    def take(self, lines: list[str]) -> Trace:
+        for line in lines:
             if match := CALL.match(line):
                 process, text = match[1], self.begun.pop(match[1], "") + match[2]
                 if text.endswith(UNFINISHED):
@@ -188,7 +191,3 @@ class TraceReader:
         self.trace.written.add(path)
         self.trace.absent.discard(path)
         self.trace.examined.discard(path)
-
-
-def read_trace(log: Path, folder: Path) -> Trace | None:
-    return TraceReader(log, folder).read()
