@@ -143,6 +143,15 @@ def test_one_format_is_built_alone_and_the_other_stays_outdated(create):
     assert (refused.returncode, "did you mean html?" in refused.stdout) == (1, True)
 
 
+def test_a_plain_render_that_changes_nothing_leaves_the_next_build_to_go_by_pages(create):
+    sections = "".join(f"## {name} {{#sec-{name}}}\n\n" for name in "abcdefgh")
+    project = small(create, files={"index.qmd": f"# Un\n\nTexte.\n\n{sections}"})
+    assert rendered_by(project) == WHOLE
+    assert project.run("quarto", "render").returncode == 0
+    project.replace("index.qmd", "Texte", "Phrase")
+    assert rendered_by(project) == {"index.qmd"}
+
+
 def test_a_hook_that_finishes_the_site_gets_all_of_it_unless_the_project_says_otherwise(create):
     files = {"crochets.py": "def rendered(project): pass\n"}
     settings = {"path": ".", "hooks": {"rendered": "crochets:rendered"}}

@@ -32,7 +32,9 @@ def outline(project: Project, chapter: Chapter) -> dict[str, Any]:
 def labels(project: Project, chapter: Chapter) -> dict[str, Any]:
     folder, page = project.root / ".quarto/xref", PurePosixPath(output_of(chapter)).name
     name = json.loads((folder / "INDEX").read_bytes())[chapter.name][page]
-    return dict(json.loads((folder / name).read_bytes()))
+    index = dict(json.loads((folder / name).read_bytes()))
+    # Lua lists them in another order at each render.
+    return index | {"entries": sorted(index["entries"], key=lambda entry: entry["key"])}
 
 
 def reach_of(project: Project, chapter: Chapter) -> Reach:
