@@ -79,7 +79,7 @@ class Scratch:
 
     def accept(self):
         book = self.book()
-        assert book.faults == []
+        assert book.faults == [], book.faults
         accept(book)
 
     def findings(self, kind=None):
@@ -88,7 +88,7 @@ class Scratch:
 
     def woven(self, index=0):
         book = self.book()
-        assert book.faults == []
+        assert book.faults == [], book.faults
         return show(book.chapters[index], book)
 
     def run(self, *command, **environment):

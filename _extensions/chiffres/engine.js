@@ -2,6 +2,7 @@
 // already, and Quarto's own Jupyter code lays out the Python ones here.
 
 const SCRIPT = /<script/i;
+const PAGE_BREAK = /\\(newpage|pagebreak)|\f/;
 // parse/chapter.py tells the pages that are left to another engine in the same way.
 const NAMES_ENGINE = /^ *engine: *["']?(?!["']|chiffres)\w/m;
 const NEEDS_US = /\b(record|fmt|depends)\(|^#\| *(record|given):|^given:/m;
@@ -168,14 +169,15 @@ async function assemble(layout, options, project) {
     Deno.writeTextFileSync(`${options.tempDir}/header`, layout.header);
     (result.includes["include-in-header"] ??= []).push(`${options.tempDir}/header`);
   }
-  if (layout.pieces.some((piece) => "markdown" in Object(piece))) {
-    result.filters.push("rmarkdown/pagebreak.lua");
-    result.postProcess = options.format.render["code-link"];
-  }
   const texts = layout.pieces.map((piece) =>
     typeof piece === "string" ? piece : placed(piece.markdown ?? cells.shift(), piece)
   );
   result.markdown = texts.join("").replace(/^\n+/, "");
+  if (layout.pieces.some((piece) => "markdown" in Object(piece))) {
+    result.postProcess = options.format.render["code-link"];
+    // One more pass over the page, which knitr's engine asks for whatever the page holds.
+    if (PAGE_BREAK.test(result.markdown)) result.filters.push("rmarkdown/pagebreak.lua");
+  }
   // A page gets its draft notice after the render, when all its findings are known.
   if (layout.draft && !quarto.format.isHtmlCompatible(options.format)) {
     const opening = result.markdown.match(/^(---\n[\s\S]*?\n---\n)?\s*(# .*\n)?/)[0];

@@ -202,3 +202,17 @@ def test_a_preview_follows_edits_and_shows_its_findings(create, arguments, confi
         time.sleep(2)
         project.replace("index.qmd", "'abc'", "'abcde'")
         wait_until(lambda: shows(">aaaaa<", "chiffres-draft"), 30)
+
+
+def test_a_page_break_beside_r_and_a_jupyter_page_with_only_a_given_both_render(create):
+    files = {
+        "index.qmd": "# Un\n\nAvant.\n\n\\newpage\n\n" + r("a <- 'x'"),
+        "b.qmd": "---\njupyter: python3\n---\n\n# Deux\n\nSoit {{< val .taille >}}.\n\n"
+        + py("n = 12\nprint(n * 3)", given="[taille = n]"),
+    }
+    project = create(files, format={"html": {"minimal": True}})
+    project.accept()
+    render = project.run("quarto", "render")
+    assert render.returncode == 0, render.stdout
+    assert "page-break-after" in project.read("_book/index.html")
+    assert ">12</span>" in project.read("_book/b.html")
