@@ -1,6 +1,7 @@
 """Where a piece of Python or R code gives a variable its value."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,6 +9,10 @@ from chiffres.parse.tokens import TOKEN
 
 NUMBER = r"-?(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?L?"
 BINDS = r"\s*(?:[-+*/|]?=(?!=)|<<?-)"
+# One pattern serves every name, since compiling one for each is slow.
+ASSIGNMENT = re.compile(rf"(?m)^( *)([\w.]+(?: *, *[\w.]+)*){BINDS}")
+LINE_START = re.compile(r"(?m)^ *(?=[\w.])")
+SETS_A_PART = re.compile(rf"(?:[\[$.][^=\n]*?){BINDS}|\.append\(")
 
 
 class Literal(NamedTuple):
@@ -23,14 +28,28 @@ def without_comments(code: str) -> str:
     return TOKEN.sub(lambda token: " " * len(token[0]) if token["comment"] else token[0], code)
 
 
-def _assignment(name: str) -> str:
-    """A pattern for this name being assigned, alone or among others."""
-    return rf"(?:[\w.]+ *, *)*{re.escape(name)}(?: *, *[\w.]+)*{BINDS}"
+@lru_cache(maxsize=1024)
+def _assignments(code: str) -> dict[str, list[re.Match[str]]]:
+    """Of each name, alone or among others."""
+    found: dict[str, list[re.Match[str]]] = {}
+    for match in ASSIGNMENT.finditer(code):
+        for name in match[2].split(","):
+            found.setdefault(name.strip(), []).append(match)
+    return found
 
 
 def assigns(code: str, name: str) -> bool:
     """At its top level."""
-    return bool(re.search(rf"(?m)^{_assignment(name)}", code))
+    return any(not match[1] for match in _assignments(code).get(name, ()))
+
+
+def _parts_set(code: str, name: str) -> Iterator[tuple[int, int]]:
+    """Each line that sets a part of this variable, up to the value."""
+    for line in LINE_START.finditer(code):
+        if code.startswith(name, line.end()) and (
+            part := SETS_A_PART.match(code, line.end() + len(name))
+        ):
+            yield line.start(), part.end()
 
 
 def _value(text: str) -> int | float:
@@ -66,18 +85,22 @@ def last_binding(code: str, name: str, member: str = "") -> int | None:
     if name not in code:
         return None
     code = without_comments(code)
-    whole = list(re.finditer(rf"(?m)^( *){_assignment(name)}", code))
-    name, key = re.escape(name), re.escape(member)
+    whole, parts = _assignments(code).get(name, []), list(_parts_set(code, name))
     # An indented one may be an argument of that name.
     whole = [match for match in whole if not match[1]] or whole
-    parts = list(re.finditer(rf"(?m)^ *{name}(?:(?:[\[$.][^=\n]*?){BINDS}|\.append\()", code))
+    key = re.escape(member)
     named = rf"""(?i)["']{key}["']\s*[:\]]|(?<![\w.]){key}{BINDS}"""
-    if member and (own := [match for match in parts if re.search(named, match[0])]):
-        return own[-1].start()
+
+    def mention(start: int, end: int) -> re.Match[str] | None:
+        is_there = member and member.lower() in code[start:end].lower()
+        return re.compile(named).search(code, start, end) if is_there else None
+
+    if own := [start for start, end in parts if mention(start, end)]:
+        return own[-1]
     if not whole:
-        return parts[-1].start() if parts else None
+        return parts[-1][0] if parts else None
     statement = re.compile(r".*(?:\n[ )\]}].*)*").match(code, whole[-1].start())
-    if member and statement and (line := re.compile(named).search(code, *statement.span())):
+    if statement and (line := mention(*statement.span())):
         return code.rfind("\n", 0, line.start()) + 1
     is_empty = re.search(r"(\{\}|\[\]|list\(\)|c\(\)) *$", statement[0] if statement else "")
-    return (parts[-1] if parts and is_empty else whole[-1]).start()
+    return parts[-1][0] if parts and is_empty else whole[-1].start()
