@@ -133,6 +133,19 @@ def test_a_corrupt_cache_entry_is_computed_again(create, damage):
     assert project.book().values.get("x").value == 42
 
 
+def test_the_build_names_the_input_that_makes_a_unit_run_again(create, capsys, monkeypatch):
+    text = py("import os\nopen('a.txt').read(), os.environ.get('COULEUR')")
+    project = create({"index.qmd": text, "a.txt": "1"})
+    project.book()
+    assert "since" not in capsys.readouterr().err
+    project.write({"a.txt": "2"})
+    project.book()
+    assert "first index.qmd (python), since a.txt changed" in capsys.readouterr().err
+    monkeypatch.setenv("COULEUR", "rouge")
+    project.book()
+    assert "since $COULEUR changed" in capsys.readouterr().err
+
+
 def test_the_cache_stays_bounded_as_an_author_edits(create):
     project = create({"index.qmd": py("0"), "b.qmd": py("0")})
     for edit in range(5):

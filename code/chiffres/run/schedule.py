@@ -75,7 +75,8 @@ class Runner:
 
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         jobs = min(len(units), int(self.project.settings.get("jobs", cores)))
-        say(f"running {len(units)} stale unit(s), {jobs} at a time: first {units[0]}")
+        cause = f", since {change} changed" if (change := self.store.changes.get(units[0])) else ""
+        say(f"running {len(units)} stale unit(s), {jobs} at a time: first {units[0]}{cause}")
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 running = {pool.submit(self._run_one, unit): unit for unit in units}

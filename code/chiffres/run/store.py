@@ -5,6 +5,7 @@ import os
 import shutil
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from chiffres.files import TOOL, digest, file_digest, read_checked, write_checked, write_if_changed
@@ -38,6 +39,8 @@ class Store:
         self.disk, self.versions = Disk(project.root), Versions(project)
         self.cache_dir = project.state_dir / "cache"
         self.footprints: dict[Unit, Footprint] = {}
+        # For a unit whose own code is as it was, the first input found to have changed.
+        self.changes: dict[Unit, str] = {}
 
     def folder(self, unit: Unit) -> Path:
         return self.cache_dir / f"{Path(unit.slug).name}-{digest(unit.slug)[:8]}"
@@ -60,9 +63,9 @@ class Store:
             len(footprint.unknown_to_it),
         )
         code = "\n".join(step.code for step in unit.steps)
-        if any(footprint.changed_paths(self.disk)) or any(
-            footprint.changed_variables(self.disk, settings, code)
-        ):
+        variables = footprint.changed_variables(self.disk, settings, code)
+        if change := next(chain(footprint.changed_paths(self.disk), variables), None):
+            self.changes[unit] = change
             return None
         if len(footprint.unknown_to_it) > known:
             with suppress(OSError):
