@@ -30,7 +30,9 @@ class Side:
         """As `./livre run` would set it in this copy."""
         code = self.folder / "code"
         path = {"PYTHONPATH": str(code)} if code.is_dir() else {}
-        return os.environ | path | {MARK: str(self.folder)}
+        # An author's machine: in CI there would be no checkpoint.
+        variables = {name: text for name, text in os.environ.items() if name != "CI"}
+        return variables | path | {MARK: str(self.folder)}
 
     def run(self, *command: str) -> Cost:
         # A pipe would stay open for as long as a daemon lives.
