@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, since Quarto starts us twice a render."""
 
+import atexit
 import gc
 import os
 import signal
@@ -36,6 +37,7 @@ class Commands(click.Group):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         # A book is many small objects that all stay in use, and looking for garbage is slow.
         gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BookError as error:
@@ -246,7 +248,8 @@ def pre_render() -> None:
     from chiffres import render_scripts
 
     report, may_go_on = render_scripts.before(Project.find(Path.cwd()))
-    click.echo(report.render(), err=True)
+    if report.findings or report.counts:
+        click.echo(report.render(), err=True)
     sys.exit(0 if may_go_on else 1)
 
 

@@ -56,10 +56,14 @@ def before(project: Project) -> tuple[Report, bool]:
         raise BookError(Place(files[1]), message, "render one file at a time, or the whole project")
     started = time.time() - CLOCK_SLACK
     os.access(SCRIPT_MARK, os.F_OK)
-    # The gate and the hooks then get what they get in a whole render.
     names = listed("INPUT")
-    book = open_book(project, [] if ONE_OF_MANY in os.environ else names)
-    report = check_sources(book)
+    if ONE_OF_MANY in os.environ:
+        # The hooks get what they get in a whole render. `build` runs the gate before and after.
+        book = open_book(project)
+        report = Report(list(book.faults))
+    else:
+        book = open_book(project, names)
+        report = check_sources(book)
     if book.faults or (report.findings and is_strict(project)):
         return report, False
 
@@ -71,7 +75,7 @@ def before(project: Project) -> tuple[Report, bool]:
     for chapter in (chapter for chapter in book.chapters if not names or chapter.name in names):
         own = [f for f in report.findings if draft.concerns(f, list(chapter.files), all_files)]
         about = {"digest": chapter_digest(chapter, book), "findings": draft.listing(own)}
-        state["chapters"][chapter.name] = about | expectations(chapter, book)
+        state["chapters"][chapter.name] = about | {"expected": expectations(chapter, book)}
         if chapter.is_ours:
             _write_woven(chapter, book, about["findings"])
     _write_quotes(book)
@@ -128,7 +132,7 @@ def _chapters_in(output: str, project: Project, chapters: dict[str, Any]) -> dic
     return {
         name: c
         for name, c in chapters.items()
-        if c["page"] == Path(output).with_suffix("").as_posix()
+        if c["expected"]["page"] == Path(output).with_suffix("").as_posix()
     }
 
 
@@ -149,7 +153,8 @@ def after(project: Project) -> Report:
     read: dict[str, list[Finding]] = {output: [] for output in outputs}
     # The engine calls before Quarto has resolved references, and the page is then rewritten.
     for output in outputs if not os.environ.get("CHIFFRES_FROM_ENGINE") else ():
-        read[output] += published.findings(output, [*held[output].values()], is_strict(project))
+        expected = [chapter["expected"] for chapter in held[output].values()]
+        read[output] += published.findings(output, expected, is_strict(project))
     excused = set(frozen.in_pages([f for each in read.values() for f in each], project.root))
     for output, chapters in held.items():
         found = [finding for finding in read[output] if finding not in excused]

@@ -176,7 +176,8 @@ def workshops(chapter: Chapter, book: Book) -> Iterator[Workshop]:
         if not (name := identifier(markup.fence)):
             fix = "add one, as #arbres-atelier-gain, and never change it"
             raise BookError(markup.place, "a workshop needs an identifier, to save code by", fix)
-        if sum(len(re.findall(rf"\s#{name}[\s}}]", c.text)) for c in book.all_chapters) > 1:
+        texts = (c.text for c in book.all_chapters if name in c.text)
+        if sum(len(re.findall(rf"\s#{name}[\s}}]", text)) for text in texts) > 1:
             raise BookError(markup.place, f"the identifier '{name}' is used twice in the book")
         if not (markup.hints and markup.mistakes):
             message = f"a workshop needs a list of hints in {HINTS}, and of mistakes in {MISTAKES}"

@@ -35,7 +35,7 @@ def test_scan_executes_nothing_and_accepts_knitr_chapters(create):
     scan = project.run("chiffres", "scan", "index.qmd")
     assert scan.returncode == 1
     assert scan.stdout.startswith("index.qmd:5:29: typed number '0,88'")
-    assert "1 finding " in scan.stdout and not (project.root / "ran").exists()
+    assert "1 finding (1 file)" in scan.stdout and not (project.root / "ran").exists()
 
 
 def test_a_number_that_reaches_a_figure_through_a_helper_is_found(create):
@@ -43,3 +43,13 @@ def test_a_number_that_reaches_a_figure_through_a_helper_is_found(create):
     code = "from aide import dessiner\ndessiner('Score de 79 %')"
     (finding,) = create({"index.qmd": py(code, echo="false"), "aide.py": helper}).findings()
     assert (str(finding.place), finding.kind) == ("index.qmd:4:20", "typed")
+
+
+def test_a_bad_argument_or_setting_is_named_in_the_format_asked_for(create):
+    project = create({"index.qmd": "Texte."}, chiffres={"jobs": -1})
+    report = json.loads(project.run("chiffres", "seeds", "--format", "json").stdout)
+    assert [f["message"] for f in report["findings"]] == [
+        "the setting 'jobs' takes a whole number, 1 or more"
+    ]
+    refused = project.run("chiffres", "scan", "--lang", "zz", "index.qmd")
+    assert refused.returncode == 2 and "'zz' is not one of 'fr', 'en'" in refused.stdout

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
 from chiffres.parse.markup import CODE_OR_COMMENT, DIV_FENCE, Located, Passage
@@ -28,5 +29,12 @@ def with_fences(
 
 def with_divs(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...]]]:
     """The same, with the attributes of those divs."""
-    for item, fences in with_fences(chapter):
-        yield item, tuple(fence.passage.text[fence.start : fence.end] for fence in fences)
+    return iter(_with_divs(chapter))
+
+
+@lru_cache(maxsize=256)
+def _with_divs(chapter: Chapter) -> list[tuple[Item, tuple[str, ...]]]:
+    return [
+        (item, tuple(fence.passage.text[fence.start : fence.end] for fence in fences))
+        for item, fences in with_fences(chapter)
+    ]

@@ -6,6 +6,7 @@ run it, and `formats` writes the files.
 
 import json
 import re
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -76,9 +77,11 @@ def write(book: Book) -> None:
     code = _digests(Path(__file__).parents[2], "cours/**/*.py", "chiffres/**/*.py")
     shared = [code, _digests(root, f"{DATA}/*"), names, install_commands(book), book.project.config]
 
+    copies = cache(lambda: _digests(root / FOLDER, f"{DATA}/*"))
+
     def state(inputs: str, stem: str) -> str:
-        outputs = _digests(root / FOLDER, f"{stem}.*", f"{stem}{SOLVED}.*", f"{DATA}/*")
-        return sha256(repr([inputs, outputs]).encode()).hexdigest()
+        outputs = _digests(root / FOLDER, f"{stem}.*", f"{stem}{SOLVED}.*")
+        return sha256(repr([inputs, outputs, copies()]).encode()).hexdigest()
 
     for chapter in book.chapters:
         quotations = (book.quotations[q] for passage in chapter.passages for q in passage.quotes)
@@ -88,4 +91,5 @@ def write(book: Book) -> None:
         stamp = book.project.state_dir / FOLDER / stem
         if not stamp.exists() or stamp.read_text() != state(inputs, stem):
             _write_chapter(chapter, book, names)
+            copies.cache_clear()
             write_if_changed(stamp, state(inputs, stem))
