@@ -152,6 +152,14 @@ def test_a_plain_render_that_changes_nothing_leaves_the_next_build_to_go_by_page
     assert rendered_by(project) == {"index.qmd"}
 
 
+def test_quartos_caches_are_no_input_wherever_the_user_keeps_them(create, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "caches"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "donnees"))
+    project = small(create, format="html")
+    assert rendered_by(project) == WHOLE
+    assert rendered_by(project) == set()
+
+
 def test_a_hook_that_finishes_the_site_gets_all_of_it_unless_the_project_says_otherwise(create):
     files = {"crochets.py": "def rendered(project): pass\n"}
     settings = {"path": ".", "hooks": {"rendered": "crochets:rendered"}}

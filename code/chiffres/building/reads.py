@@ -18,8 +18,6 @@ from chiffres.run.footprint import READ, Footprint
 from chiffres.run.store import COMMITTED
 from chiffres.run.trace import Trace, TraceReader
 
-# Quarto's own caches, which it checks against their sources itself.
-CACHES = (".cache/quarto", ".cache/deno", ".local/share/quarto")
 # The engine probes this path as Quarto comes to each page.
 PAGE_MARK = re.compile(r'"/chiffres/page/([^"]*)"')
 PANDOC = re.compile(r'execve\("[^"]*/pandoc"')
@@ -60,6 +58,19 @@ def traces_in(log: Path, project: Project) -> dict[str, Trace]:
     return {reader: TraceReader(log, project.root).take(own) for reader, own in lines.items()}
 
 
+def _quarto_caches() -> list[Path]:
+    """Quarto and Deno check these against their sources themselves."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    folders = [
+        cache / "quarto",
+        data / "quarto",
+        Path(os.environ.get("DENO_DIR") or cache / "deno"),
+    ]
+    # A trace names a file as it was asked for, or by the real path of its folder.
+    return [*folders, *(folder.resolve() for folder in folders)]
+
+
 def _is_in(path: str, *folders: Path) -> bool:
     return f"{path}/".startswith(tuple(f"{folder}/" for folder in folders))
 
@@ -74,7 +85,7 @@ class Reads:
     def __post_init__(self) -> None:
         project, root = self.project, self.project.root
         self.ignored = [self.scratch, root / ".quarto", root / ".git"]
-        self.ignored += [Path.home() / folder for folder in CACHES]
+        self.ignored += _quarto_caches()
         self.ignored += [project.output_dir] * (project.output_dir != root)
         self.ignored += [project.state_dir / name for name in ("woven", "render.lock")]
         self.from_hooks = self.traces.get(SCRIPTS, Trace()).written
