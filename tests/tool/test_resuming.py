@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 
 import psutil
@@ -312,3 +313,13 @@ def test_the_keeper_drops_what_spares_least_past_its_memory_and_all_when_idle(
     holders["60"].wait(30)
     running.join(30)
     assert not running.is_alive() and not (tmp_path / "home").exists()
+
+
+def test_the_chapter_being_edited_keeps_its_checkpoints_beside_a_longer_one_edited_before(tmp_path):
+    sizes = {}
+    for unit, seconds, age in [("long.py", 90, 60), ("long.r", 50, 50), ("py", 1, 9), ("r", 1, 0)]:
+        (folder := tmp_path / unit).mkdir()
+        (folder / keeper.BEFORE_THE_EDIT).touch()
+        os.utime(folder, (time.time() - age,) * 2)
+        sizes[keeper.Held(0, folder, unit, seconds, 1)] = 500_000_000
+    assert keeper.least_wanted(sizes).unit == "long.r"

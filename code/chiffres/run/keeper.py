@@ -64,6 +64,13 @@ def worth(held: Held, all_held: list[Held]) -> float:
     return spared / (HALF_WORTH_SECONDS + _age(held.folder))
 
 
+def least_wanted(sizes: dict[Held, int]) -> Held:
+    """However little they spare, those of the chapter being edited go last: one a language."""
+    edited = (held for held in sizes if (held.folder / BEFORE_THE_EDIT).exists())
+    latest = sorted(edited, key=lambda held: _age(held.folder))[:2]
+    return min(sizes, key=lambda held: (held in latest, worth(held, [*sizes]) / (sizes[held] + 1)))
+
+
 class Keeper:
     def __init__(self, door: socket.socket, folder: Path, token: Path) -> None:
         self.door, self.folder, self.token, self.name = door, folder, token, token.read_bytes()
@@ -116,15 +123,11 @@ class Keeper:
         # Once all is still, sizes do not move, and reading them is not free.
         if not self._has_moved():
             return
-        while alive := {line: held for line, held in self.held.items() if held}:
-            sizes = {line: memory_of(held.pid) for line, held in alive.items()}
+        while lines := {held: line for line, held in self.held.items() if held}:
+            sizes = {held: memory_of(held.pid) for held in lines}
             if sum(sizes.values()) + memory_of(os.getpid()) <= MAX_BYTES:
                 return
-            ratios = {
-                line: worth(held, [*alive.values()]) / (sizes[line] + 1)
-                for line, held in alive.items()
-            }
-            self._drop(min(ratios, key=ratios.__getitem__))
+            self._drop(lines[least_wanted(sizes)])
             time.sleep(0.05)
 
     def _has_moved(self) -> bool:
