@@ -30,11 +30,6 @@ def portable_digest(path: Path) -> str:
     return file_digest(path)
 
 
-def sealed(content: dict[str, Any]) -> str:
-    whole = {"format": FORMAT, "checksum": digest(content), **content}
-    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
-
-
 def unsealed(path: Path) -> tuple[int, dict[str, Any]]:
     try:
         content = json.loads(path.read_bytes())
@@ -62,4 +57,5 @@ class Result:
     volatile: str = ""
 
     def dump(self) -> str:
-        return sealed(vars(self))
+        whole = {"format": FORMAT, "checksum": digest(vars(self)), **vars(self)}
+        return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
