@@ -211,6 +211,16 @@ def seeds(runs: int, style: str, chapters: tuple[Path, ...]) -> None:
 
 
 @main.command()
+@style_option
+@chapters_argument
+def processors(style: str, chapters: tuple[Path, ...]) -> None:
+    """Run CHAPTERS as other processors would, and report each digit, output or claim that moves."""
+    from chiffres.processors import check_processors
+
+    conclude(check_processors(open_sound_book(chapters)), style)
+
+
+@main.command()
 def stop() -> None:
     """End this project's checkpoints, and free their memory. Nothing is lost."""
     from chiffres.run import resident

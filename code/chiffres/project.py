@@ -15,6 +15,7 @@ from chiffres.findings import BookError, Place, suggestion
 from chiffres.memo import Digests, Memos
 from chiffres.parse.yamls import load_yaml, strings_in
 from chiffres.quarto import PAGES, Invocation, Quarto
+from chiffres.run.processor import DEFAULT
 
 STATE_DIR = ".chiffres"
 TEXTS = "one name or a list of them"
@@ -39,6 +40,8 @@ class Project:
     config_file: str
     # Without Quarto, the configuration is the main file as it is written.
     with_quarto: bool = True
+    # The processor that kernels compute as. Only `chiffres processors` asks for another.
+    processor: str = DEFAULT
 
     @classmethod
     def find(cls, start: Path, with_quarto: bool = True) -> "Project":

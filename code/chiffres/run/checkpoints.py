@@ -23,6 +23,7 @@ from chiffres.run.environment import kernel_environment
 from chiffres.run.footprint import NOT_INPUTS, Disk, Footprint, settings_in
 from chiffres.run.keeper import BEFORE_THE_EDIT
 from chiffres.run.kernel import LOG, SCRATCH, Kernel, Message
+from chiffres.run.processor import DEFAULT
 from chiffres.run.store import runtime
 from chiffres.run.trace import TraceReader
 from chiffres.run.units import Event, Unit
@@ -57,7 +58,8 @@ class Checkpoints:
     def __init__(self, unit: Unit, project: Project, are_wanted: bool) -> None:
         self.unit, self.project, self.started = unit, project, time.time()
         self.environment, self.disk = kernel_environment(unit, project), Disk(project.root)
-        are_wanted = are_wanted and resident.is_wanted() and not unit.variant
+        is_trial = unit.variant or project.processor != DEFAULT
+        are_wanted = are_wanted and resident.is_wanted() and not is_trial
         self.folder = resident.folder_of(project) if are_wanted else None
         self.owner = digest(unit.slug)[:8]
         # The last step that was not run, and how long it had taken to get there.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from chiffres.files import TOOL
 from chiffres.project import Project
+from chiffres.run.processor import PROCESSOR_VARIABLES, variables_for
 from chiffres.run.units import Unit
 
 # One thread each: units already fill the cores, and sums then add up in one order everywhere.
@@ -35,13 +36,18 @@ def plain_python_path(text: str, start: Path, left_out: Collection[str] = ()) ->
 
 
 def kernel_environment(unit: Unit, project: Project) -> dict[str, str]:
-    variables = {k: v for k, v in project.environment.items() if not k.startswith(NOT_PASSED)}
+    variables = {
+        name: text
+        for name, text in project.environment.items()
+        if not name.startswith(NOT_PASSED) and name not in PROCESSOR_VARIABLES
+    }
     # The kernel adds the tool's own folder, and the project's.
     path = plain_python_path(variables.get("PYTHONPATH", ""), Path.cwd(), project.import_path)
     page = project.root / unit.chapter
     return (
         variables
         | FIXED
+        | variables_for(project.processor)
         | {
             "PYTHONPATH": path,
             "QUARTO_PROJECT_ROOT": str(project.root),

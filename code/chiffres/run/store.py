@@ -13,6 +13,7 @@ from chiffres.findings import BookError, Place
 from chiffres.project import Project
 from chiffres.run.environment import kernel_environment
 from chiffres.run.footprint import Disk, Footprint, settings_in
+from chiffres.run.processor import DEFAULT
 from chiffres.run.results import Result, portable_digest, unsealed
 from chiffres.run.units import Unit
 from chiffres.run.versions import Versions
@@ -27,7 +28,7 @@ VOUCHED_FOR = "CHIFFRES_VOUCHED_FOR"
 
 @cache
 def runtime() -> str:
-    drivers = ["execute", "kernel", "checkpoints", "environment"]
+    drivers = ["execute", "kernel", "checkpoints", "environment", "processor"]
     drivers += ["trace", "footprint", "chance", "schedule"]
     sources = [*sorted(TOOL.glob("in_kernel/*.*")), *(TOOL / f"run/{name}.py" for name in drivers)]
     return digest([file_digest(path) for path in [*sources, TOOL / "quote/formats.py"]])
@@ -37,7 +38,8 @@ class Store:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.disk, self.versions = Disk(project.root), Versions(project)
-        self.cache_dir = project.state_dir / "cache"
+        folder = "cache" if project.processor == DEFAULT else f"processors/{project.processor}"
+        self.cache_dir = project.state_dir / folder
         self.footprints: dict[Unit, Footprint] = {}
         # For a unit whose own code is as it was, the first input found to have changed.
         self.changes: dict[Unit, str] = {}
