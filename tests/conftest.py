@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import selection
 from chiffres.pipeline import open_book
 from chiffres.project import Project
 from cours.datasets import no_new_variables
@@ -54,7 +55,6 @@ LONGEST_FIRST = [
     "site/test_interactive.py",
     "site/test_pages_controls.py",
     "course/test_mutations.py",
-    "course/test_plain_sessions.py",
     "tool/test_cells.py",
     "tool/test_failures.py",
     "tool/test_adoption.py",
@@ -63,10 +63,18 @@ LONGEST_FIRST = [
 ]
 
 
-@pytest.hookimpl(trylast=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
+    """Markers are added before pytest selects by them, and files are ordered after it has sorted."""
+    selection.add_markers(items)
+    yield
     ranks = {ROOT / "tests" / name: rank for rank, name in enumerate(LONGEST_FIRST)}
     items.sort(key=lambda item: ranks.get(item.path, len(ranks)))
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("needs_cache") and not shutil.which("strace"):
+        pytest.skip("needs the cache, and so strace")
 
 
 @pytest.fixture(scope="session")

@@ -144,7 +144,10 @@ def test_every_package_is_pinned_to_one_version():
 
 LIVRE = """#!/bin/bash
 [ "$1" = build ] && [ -d data ] && mkdir donnees && touch donnees/KaggleV2-May-2016.csv
-echo "$1 optional=$NOSHOW_OPTIONAL"
+echo "$* optional=$NOSHOW_OPTIONAL"
+echo "$1 CI=$CI core=$OPENBLAS_CORETYPE" data/* donnees/* .chiffres/* >> "$HOME/calls"
+[ "$1" = build ] && mkdir -p .chiffres && touch .chiffres/cache
+[ "$1$CI" != "$(<"$HOME/failing")" ]
 """
 
 
@@ -152,18 +155,20 @@ CHROMIUM = {"chromium": "", "chromedriver": ""}
 APT = {"apt-get": 'echo "apt-get $*"', "sudo": 'echo sudo; shift; "$@"'}
 
 
-def run_ci(clone, optional, programs=CHROMIUM):
+def run_ci(clone, optional, programs=CHROMIUM, failing="nothing"):
     """With stand-ins for `programs`, and none of this machine's browsers or installers."""
     shutil.copytree(ROOT / ".ci", clone / ".ci")
     (clone / "livre").write_text(LIVRE)
+    (clone.parent / "failing").write_text(failing)
     path = clone / "bin"
     path.mkdir()
-    for name in ("bash", "dirname", "env", "install", "mkdir", "rm", "touch"):
+    for name in ("bash", "cp", "dirname", "env", "install", "mkdir", "mktemp", "rm", "touch"):
         (path / name).symlink_to(shutil.which(name, path=os.defpath))
     for name, script in programs.items():
         (path / name).write_text(f"#!/bin/bash\n{script}\n")
         (path / name).chmod(0o755)
-    environment = {"PATH": str(path), "NOSHOW_OPTIONAL": optional}
+    environment = {"PATH": str(path), "NOSHOW_OPTIONAL": optional, "OPENBLAS_CORETYPE": "Haswell"}
+    environment |= {"HOME": str(clone.parent), "TMPDIR": str(clone.parent)}
     return subprocess.run(
         ["bash", clone / ".ci/run"], env=environment, capture_output=True, text=True
     )
@@ -196,10 +201,53 @@ def test_ci_fails_without_the_noshow_file(clone, optional):
 def test_ci_for_a_fork_goes_on_without_the_noshow_file_and_says_so(clone):
     done = run_ci(clone, "true")
     assert done.returncode == 0
-    assert "skipped" in done.stdout and "test optional=true" in done.stdout
+    assert "skipped" in done.stdout and "test --all optional=true" in done.stdout
 
 
-def test_ci_that_has_the_noshow_file_skips_nothing(clone):
+@pytest.fixture
+def with_data(clone):
     (clone.parent / "shared/data").mkdir(parents=True)
     (clone.parent / "shared/data/noshowappointments.zip").touch()
-    assert run_ci(clone, "true").stdout.splitlines()[-1] == "test optional="
+    return clone
+
+
+def test_ci_that_has_the_noshow_file_runs_every_test_and_skips_nothing(with_data):
+    assert "test --all optional=" in run_ci(with_data, "true").stdout.splitlines()
+
+
+def test_ci_ends_as_a_newcomer_in_a_copy_with_the_cache_and_no_data_or_variable(with_data):
+    assert run_ci(with_data, "").returncode == 0
+    files = "data/noshowappointments.zip donnees/KaggleV2-May-2016.csv .chiffres/cache"
+    assert [call for call in calls(with_data) if call.startswith("test")] == [
+        f"test CI=true core=Haswell {files}",
+        "test CI= core= data/* donnees/* .chiffres/cache",
+    ]
+    assert all((with_data / name).exists() for name in files.split())
+    assert list(with_data.parent.glob("tmp.*")) == []
+
+
+@pytest.mark.parametrize("command", ["build", "test"])
+def test_ci_fails_on_what_fails_only_for_a_newcomer(with_data, command):
+    assert run_ci(with_data, "", failing=command).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "lints", "for_pytest"),
+    [
+        ([], True, "--numprocesses 2 -m not slow"),
+        (["--all", "--durations", "9"], True, "--numprocesses 2 --durations 9"),
+        (["tests/tool", "-k", "cache"], False, "tests/tool -k cache"),
+    ],
+)
+def test_the_test_command_leaves_out_slow_tests_only_when_it_has_no_argument(
+    clone, arguments, lints, for_pytest
+):
+    programs = Path(prefix(clone).stdout.strip(), "bin")
+    for name in ("ruff", "mypy", "Rscript", "shellcheck", "actionlint", "chiffres", "pytest"):
+        (programs / name).write_text(f'#!/bin/bash\necho "{name} $*"\n')
+        (programs / name).chmod(0o755)
+    environment = {"HOME": str(clone.parent), "PATH": f"{clone.parent}:/usr/bin:/bin"}
+    command = [clone / "livre", "test", *arguments]
+    *before, last = subprocess.check_output(command, env=environment, text=True).splitlines()
+    assert last == f"pytest {for_pytest}"
+    assert ({"mypy ", "chiffres build"} <= set(before)) == lints

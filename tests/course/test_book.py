@@ -28,11 +28,15 @@ def test_the_gate_passes(built_book):
     assert check.returncode == 0, check.stdout
 
 
+@pytest.fixture(scope="module")
+def pdf(built_book):
+    return Scratch(built_book.parent).pdf_text()
+
+
 @pytest.mark.parametrize("stem", PUBLISHED)
-def test_the_reference_values_are_in_the_site_and_in_the_pdf(built_book, stem):
+def test_the_reference_values_are_in_the_site_and_in_the_pdf(built_book, pdf, stem):
     html = (built_book / f"chapters/{stem}.html").read_text(encoding="utf-8")
     page = " ".join(BeautifulSoup(html, "lxml").main.get_text().split())
-    pdf = Scratch(built_book.parent).pdf_text()
     for text in PUBLISHED[stem]:
         assert text in page
         assert re.search(text.replace(" ", " ?"), pdf), text
@@ -77,17 +81,20 @@ def test_without_the_file_or_a_network_the_book_still_passes_and_says_so(copy_of
 
 
 def test_a_second_cold_run_gives_the_same_values_and_figures(book, copy_of_book):
-    """The case study is run once here, and held against its committed results above."""
+    """Byte for byte, on one chapter.
+
+    The others have their second run already: the gate holds this machine's run against the lock,
+    and test_notebooks.py holds each worksheet's run against this machine's.
+    """
+    chapter = "chapters/apprendre.qmd"
     shutil.rmtree(copy_of_book.root / ".chiffres")
-    light = [name for name in book.project.chapters if name not in CASE_STUDY]
-    shutil.rmtree(copy_of_book.root / "data", ignore_errors=True)
-    again = open_book(Project.find(copy_of_book.root))
+    again = open_book(Project.find(copy_of_book.root), [chapter])
     first, second = (
-        {str(unit): json.dumps(r.steps) for unit, r in run.results.items() if unit.chapter in light}
+        {u.language: json.dumps(r.steps) for u, r in run.results.items() if u.chapter == chapter}
         for run in (book, again)
     )
-    assert len(first) > 10
-    assert [unit for unit in first if first[unit] != second[unit]] == []
+    assert first.keys() == {"python", "r"}
+    assert [language for language in first if first[language] != second[language]] == []
 
 
 def test_no_row_of_the_data_is_tracked_or_published(built_book, noshow_csv):

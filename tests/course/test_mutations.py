@@ -200,7 +200,8 @@ def test_a_helper_or_a_data_file_changed(book, copy_of_book):
     assert {"code/cours/style.py", "donnees/titanic.csv"} <= set(mutants)
     for name in mutants:
         original = (copy_of_book.root / name).read_bytes()
-        copy_of_book.write({name: original + b"\n"})
+        # A statement in Python and R, and a row in a table. Committed results ignore a blank line.
+        copy_of_book.write({name: original + b"\n0\n"})
         runner = Runner(Project.find(copy_of_book.root))
         stale = {*runner.stale(book.units), *runner.failures}
         if stale != {unit for unit, result in book.results.items() if name in result.files}:
