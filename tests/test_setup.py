@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 MICROMAMBA = """#!/bin/bash
@@ -140,6 +141,11 @@ def test_every_package_is_pinned_to_one_version():
     )
     pins = [line for line in lines if line.startswith("  - ")]
     assert pins and all(pin.count("=") == 1 and not set(pin) & set("<>*:/") for pin in pins)
+
+
+def test_a_push_is_tested_and_published_only_after_the_one_before_it():
+    workflow = yaml.safe_load((ROOT / ".github/workflows/publish.yml").read_text())
+    assert workflow["concurrency"]["group"] == "${{ github.workflow }}-${{ github.ref }}"
 
 
 LIVRE = """#!/bin/bash
