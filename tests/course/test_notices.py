@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from fontTools.ttLib import TTFont
 
-from cours.site import vendor
+from cours.site import runtimes, vendor
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = "theme/vendor/licences.html"
@@ -44,6 +44,27 @@ def test_what_runs_the_readers_code_has_its_licence_and_its_source(site, notices
         assert words in text
     for source in ("pyodide/pyodide/tree/", "r-wasm/webr/tree/v"):
         assert notices.select(f"a[href*='{source}']")
+
+
+@pytest.mark.parametrize(
+    ("library", "symbol", "words"),
+    [
+        ("bzip2", b"BZ2_bzCompress", "Julian R Seward"),
+        ("Emscripten", b"emscripten_", "The Emscripten Authors"),
+        ("expat", b"expat_2.", "Expat maintainers"),
+        ("HACL", b"Hacl_Hash_", "HACL* Contributors"),
+        ("libffi", b"ffi_call", "Anthony Green"),
+        ("liblzma", b"lzma_code", "Permission to use, copy, modify"),
+        ("libmpdec", b"libmpdec", "Stefan Krah"),
+        ("mimalloc", b"mimalloc: error", "Daan Leijen"),
+        ("musl", b"__synccall", "Rich Felker"),
+        ("zlib", b"deflate 1.", "Mark Adler"),
+        ("zstd", b"ZSTD_compress", "Meta Platforms"),
+    ],
+)
+def test_each_library_compiled_into_pyodide_has_its_notice(notices, library, symbol, words):
+    assert symbol in (runtimes.MODULES / "pyodide/pyodide.asm.wasm").read_bytes()
+    assert words in notices.find("summary", string=library).parent.pre.get_text()
 
 
 def test_every_font_of_the_site_has_its_copyright_and_the_text_of_its_licence(site, notices):

@@ -24,6 +24,10 @@ PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.
 WEBR = ("webr.js", "webr-worker.js", "R.js", "R.wasm", "libRblas.so", "libRlapack.so")
 # Pyodide's package holds no licence text. These are the same two texts.
 MPL, PSF = MODULES / "axe-core/LICENSE", Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
+# The notices of the libraries that are compiled into Pyodide: docs/licences.md says where from.
+INSIDE_PYODIDE = sorted(
+    Path(__file__).with_name("inside_pyodide").glob("*.txt"), key=lambda path: path.name.lower()
+)
 NOTICES = """<h2>Python et R dans la page</h2>
 <p>Les ateliers exécutent votre code avec les logiciels que voici.</p>
 <h3>Pyodide et Python</h3>
@@ -32,6 +36,9 @@ Voici <a href="https://github.com/pyodide/pyodide/tree/{pyodide}">son code sourc
 Il contient CPython, sous la licence de la Python Software Foundation.</p>
 {mpl}
 {psf}
+<p>Pyodide contient aussi SQLite, qui est dans le domaine public,
+et les bibliothèques dont voici les notices.</p>
+{libraries}
 <h3>NumPy</h3>
 <p>NumPy est sous licence BSD. Sa notice est suivie de celles du code qu’il inclut.</p>
 {numpy}
@@ -67,7 +74,7 @@ def editor_packages() -> list[str]:
 def sources() -> list[Path]:
     """The files on which the editor and the notices depend."""
     packages = [MODULES / name / "package.json" for name in (*editor_packages(), "pyodide", "webr")]
-    return [Path(__file__), EDITOR, MPL, PSF, _wheel(), *packages]
+    return [Path(__file__), EDITOR, MPL, PSF, *INSIDE_PYODIDE, _wheel(), *packages]
 
 
 def editor() -> bytes:
@@ -104,6 +111,7 @@ def notices() -> str:
         webr=_package("webr")["version"],
         mpl=_folded("La licence de Pyodide", MPL.read_text("utf-8")),
         psf=_folded("La licence de Python", PSF.read_text("utf-8")),
+        libraries="\n".join(_folded(path.stem, path.read_text("utf-8")) for path in INSIDE_PYODIDE),
         numpy=_folded("Les licences de NumPy", *_numpy_licences()),
         gpl=_folded("Les licences de webR", (MODULES / "webr/LICENSE.md").read_text("utf-8")),
         packages=", ".join(f"<code>{name}</code>" for name in packages),
