@@ -13,7 +13,9 @@ SLOW_FIXTURES = {"create", "copy_of_book", "browser", "firefox", "chromium", "no
 
 # Slow tests that their fixtures do not reveal.
 SLOW = (
-    "course/test_notebooks.py",
+    "course/test_notebooks.py::test_the_python_notebooks",
+    "course/test_notebooks.py::test_the_r_scripts",
+    "course/test_notebooks.py::test_stock_quarto",
     "course/test_plain_sessions.py::test_a_page_runs",
     "test_setup.py::test_without_micromamba",
 )

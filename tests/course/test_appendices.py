@@ -131,7 +131,8 @@ def test_the_preface_installs_every_package_that_shown_code_needs():
     python, r = ("".join(code for name, code in shown if name == one) for one in ("python", "r"))
 
     imported = set(re.findall(r"(?m)^(?:import|from) (\w+)", python)) - sys.stdlib_module_names
-    pip = re.search(r"pip install (.+)", preface)[1].replace("scikit-learn", "sklearn").split()
+    command = re.search(r"pip install (.+)", preface)[1]
+    pip = re.findall(r"[a-z]+", command.replace("scikit-learn", "sklearn"))
     assert {"sklearn"} <= imported <= set(pip)
 
     loaded = {"".join(names) for names in re.findall(r"library\((\w+)\)|(\w+)::", r)}

@@ -1,9 +1,13 @@
 """The real book, as it is published."""
 
+import base64
+import bz2
 import json
+import random
 import re
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
@@ -12,9 +16,13 @@ from chiffres.check.committed import differences
 from chiffres.pipeline import open_book
 from chiffres.project import Project
 from chiffres.run.store import Store
+from cours.notebooks.formats import notebook, script
+from cours.notebooks.preamble import preamble
 from scratch import Scratch
 
 CASE_STUDY = ("chapters/premier-essai.qmd", "chapters/projet.qmd", "chapters/apres.qmd")
+# The header of bzip2, in base 64, and what follows it.
+CARRIED = re.compile(rb"QlpoOTFBWSZTW[A-Za-z0-9+/=\n]{40,}")
 PUBLISHED = {
     "premier-essai": ["110 527", "82 895", "27 632", "5 593", "79,76 %"],
     "exercices": ["79,76 %", "2/15", "0,886", "0,890", "0,488", "0,507", "120 746 €", "127 178 €"],
@@ -97,12 +105,57 @@ def test_a_second_cold_run_gives_the_same_values_and_figures(book, copy_of_book)
     assert [language for language in first if first[language] != second[language]] == []
 
 
+def readable_text(path):
+    """With the text of a PDF, the files of an archive and the data that a worksheet carries."""
+    if path.suffix == ".pdf":
+        return subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
+    content = path.read_bytes()
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            content = b"\n".join(map(archive.read, archive.namelist()))
+    # A notebook holds each line in a JSON string.
+    for packed in CARRIED.findall(re.sub(rb'\\n",\s*"', b"", content)):
+        content += b"\n" + bz2.decompress(base64.b64decode(packed))
+    return content.decode(errors="ignore")
+
+
+def shows_a_row(path, identifiers):
+    """By an appointment's identifier, or by its two dates side by side."""
+    text = readable_text(path)
+    numbers = set(re.findall(r"(?<![\w.])\d{7}(?![\w.])", text))
+    return bool(numbers & identifiers or re.search(r"2016-\d\d-\d\dT[\d:]{8}Z\W+2016", text))
+
+
+@pytest.mark.parametrize("suffix", [".pdf", ".zip", ".ipynb", ".R"])
+@pytest.mark.parametrize(
+    ("text", "is_a_row"),
+    [
+        ("F, 1234567, 62", True),
+        ("2016-01-02T03:04:05Z, 2016-01-09T00:00:00Z", True),
+        ("F, 7654321, 2016", False),
+    ],
+)
+def test_a_made_up_row_is_found_in_a_compressed_file(tmp_path, suffix, text, is_a_row):
+    path = tmp_path / f"fichier{suffix}"
+    if suffix == ".pdf":
+        (tmp_path / "page.typ").write_text(f"`{text}`")
+        subprocess.run(["typst", "compile", tmp_path / "page.typ", path], check=True)
+    elif suffix == ".zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("a.csv", f"{text}\n" * 9)
+    else:
+        language, write = ("r", script) if suffix == ".R" else ("python", notebook)
+        # Long enough to take several lines.
+        content = f"{random.Random(0).randbytes(4000).hex()}\n{text}".encode()
+        path.write_text(write("# Titre", preamble(language, {}, {"a.csv": content}, False)))
+    assert text.encode() not in path.read_bytes()
+    assert shows_a_row(path, {"1234567"}) == is_a_row
+
+
 def test_no_row_of_the_data_is_tracked_or_published(built_book, noshow_csv):
     identifiers = {line.split(",")[1] for line in noshow_csv.read_text().splitlines()[1:]}
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=built_book.parent, text=True)
     paths = [built_book.parent / name for name in tracked.split("\0")[:-1]]
-    for path in filter(lambda path: path.is_file(), [*paths, *built_book.rglob("*")]):
-        text = path.read_text(errors="ignore")
-        numbers = set(re.findall(r"(?<![\w.])\d{7}(?![\w.])", text))
-        assert not re.search(r"2016-\d\d-\d\dT[\d:]{8}Z\W+2016", text), path
-        assert path.suffix == ".pdf" or not numbers & identifiers, path
+    files = [path for path in (*paths, *built_book.rglob("*")) if path.is_file()]
+    assert built_book / "classification.pdf" in files
+    assert [path for path in files if shows_a_row(path, identifiers)] == []

@@ -1,4 +1,4 @@
-"""Each download, run in a fresh process from its unzipped archive, prints what the book prints."""
+"""Each download, run alone in a fresh process and an empty folder, prints what the book prints."""
 
 import json
 import os
@@ -31,23 +31,34 @@ def unzipped(built_book, stem, into):
     return into / stem
 
 
-@pytest.fixture
-def folder(request, stem, built_book, tmp_path, monkeypatch):
-    """The unzipped archive, with the one file that it says to fetch, and no way to our helpers."""
+def test_the_page_offers_each_file_of_the_archive(stem, built_book, tmp_path):
     index = json.loads((built_book.parent / f"telechargements/{stem}.json").read_text())
     page = (built_book / f"chapters/{stem}.html").read_text(encoding="utf-8")
     folder = unzipped(built_book, stem, tmp_path)
     for link in index["archive"] + index["code"] + index["data"]:
         assert f'{link["href"]}"' in page
-        if link["label"] == noshow.NAME:
-            shutil.copy(request.getfixturevalue("noshow_csv"), folder / "donnees" / noshow.NAME)
-        elif link not in index["archive"]:
+        if link["label"] != noshow.NAME and link not in index["archive"]:
             inside = folder / link["href"].removeprefix("telechargements/")
             assert inside.read_bytes() == (built_book / link["href"]).read_bytes()
+
+
+@pytest.fixture
+def folder(request, stem, built_book, tmp_path, monkeypatch):
+    """The worksheets alone, the one file that they say to fetch, and no way to our helpers."""
+    for end in (".ipynb", "-corriges.ipynb", ".R", "-corriges.R"):
+        shutil.copy(built_book / f"telechargements/{stem}{end}", tmp_path)
+    if noshow.NAME in (tmp_path / f"{stem}.R").read_text(encoding="utf-8"):
+        (tmp_path / "donnees").mkdir()
+        shutil.copy(request.getfixturevalue("noshow_csv"), tmp_path / "donnees")
     monkeypatch.delenv("PYTHONPATH")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    return folder
+    return tmp_path
+
+
+def lesson_cells(notebook):
+    """Its code, without the folded cells that check versions and write the data."""
+    return [c for c in notebook.cells if c.cell_type == "code" and "cellView" not in c.metadata]
 
 
 def shown(book, stem, language):
@@ -70,11 +81,13 @@ def printed(book, chunk):
 def test_the_python_notebooks_give_the_books_numbers(book, stem, folder):
     bare, solved = (nbformat.read(folder / f"{stem}{end}.ipynb", 4) for end in ("", "-corriges"))
     nbformat.validate(bare)
-    code, solved_code = (
-        [c.source for c in n.cells if c.cell_type == "code"] for n in (bare, solved)
-    )
+    code, solved_code = ([cell.source for cell in lesson_cells(n)] for n in (bare, solved))
     chunks = shown(book, stem, "python")
     assert solved_code == [chunk.code.text for chunk in chunks]
+    first, solved_first = (
+        [cell.source for cell in n.cells if "cellView" in cell.metadata] for n in (bare, solved)
+    )
+    assert first == solved_first
     # No code depends on a solution, so running their notebook runs the other one too.
     lesson = [source for source in code if "# Votre code" not in source]
     in_workshops = {chunk.code.text for chunk in chunks if "-atelier-" in chunk.label}
@@ -82,7 +95,7 @@ def test_the_python_notebooks_give_the_books_numbers(book, stem, folder):
 
     client = NotebookClient(solved, resources={"metadata": {"path": str(folder)}})
     client.execute()
-    for chunk, cell in zip(chunks, (c for c in solved.cells if c.cell_type == "code"), strict=True):
+    for chunk, cell in zip(chunks, lesson_cells(solved), strict=True):
         texts = [
             output.text if output.output_type == "stream" else output.data["text/plain"] + "\n"
             for output in cell.outputs

@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
 from cours import noshow, notebooks
 from cours.notebooks import formats
@@ -129,12 +130,29 @@ def test_references_read_as_in_the_book(text):
 
 def test_each_file_says_what_to_install_and_how_to_run_it(text):
     for name, install, run in (
-        ("evaluer.ipynb", "pip install numpy", "jupyter notebook evaluer.ipynb"),
+        ("evaluer.ipynb", "pip install ", "jupyter notebook evaluer.ipynb"),
         ("evaluer.qmd", 'install.packages(c("tidymodels"', "quarto render evaluer.qmd"),
         ("evaluer.R", 'install.packages(c("tidymodels"', 'source("evaluer.R", print.eval = TRUE'),
     ):
         assert install in text(name)
         assert run in text(name)
+
+
+def test_a_worksheet_checks_the_versions_of_what_its_chapter_loads_and_no_other(text):
+    def checked(name):
+        line = re.search(r"Vérifier les versions : (.+)", text(name))[1]
+        return dict(entry.split(" ≥ ") for entry in line.split(", "))
+
+    # Before 1.8, `l1_ratio=1` alone gives a ridge, and the chapter shows a lasso.
+    assert Version(checked("logistique-bayes.ipynb")["scikit-learn"]) >= Version("1.8")
+    for suffix in (".R", ".qmd"):
+        assert {"R", "dplyr", "xgboost"} <= checked(f"forets{suffix}").keys()
+        assert "xgboost" not in checked(f"apprendre{suffix}")
+
+
+def test_a_worksheet_that_carries_data_credits_it(text):
+    for name in ("apprendre.ipynb", "apprendre.R"):
+        assert "iris.csv : Iris, de R. A. Fisher" in text(name)
 
 
 def test_a_script_ends_the_line_that_a_chunk_leaves_open(text):
@@ -147,6 +165,9 @@ def test_no_archive_holds_the_no_show_file(archives, text):
         assert not any(noshow.NAME in n or noshow.HEADER in data for n, data in files.items())
     assert "donnees/" in archives["projet"]
     assert noshow.PAGE in text("projet.qmd")
+    for suffix in (".ipynb", ".R", ".qmd"):
+        assert f"Il manque {noshow.NAME}" in text(f"projet{suffix}")
+        assert "Écrire les données" not in text(f"projet{suffix}")
 
 
 def test_an_archive_depends_on_its_files_alone(monkeypatch):

@@ -1,7 +1,7 @@
 """Each chapter as worksheets that stand alone, in both languages, with the solutions apart.
 
 `sheet` chooses what one holds, `prose` and `references` make its text plain, `guide` says how to
-run it, and `formats` writes the files.
+run it, `preamble` checks versions and brings the data, and `formats` writes the files.
 """
 
 import json
@@ -14,7 +14,8 @@ from chiffres import Book, Chapter, file_digest, write_if_changed
 from cours import noshow
 from cours.datasets import FOLDER as DATA
 from cours.notebooks import formats
-from cours.notebooks.guide import Guide, install_commands
+from cours.notebooks.guide import Guide, install_commands, least_versions
+from cours.notebooks.preamble import preamble
 from cours.notebooks.prose import Reader
 from cours.notebooks.references import references
 from cours.notebooks.sheet import cells, is_shown
@@ -29,11 +30,19 @@ KINDS = (
 )
 
 
+def _guide(chapter: Chapter, book: Book, *languages: str) -> Guide:
+    """For the chapter's shown code in those languages."""
+    chunks = (c for c in chapter.chunks if is_shown(c) and c.code.language in languages)
+    code = "\n".join(chunk.code.text for chunk in chunks)
+    read = sorted(set(re.findall(rf"{DATA}/([\w.-]+\.csv)", code)))
+    given = [n for n in read if n != noshow.NAME and (book.project.root / DATA / n).exists()]
+    return Guide(Path(chapter.name).stem, read, given, install_commands(book))
+
+
 def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
     root, stem = book.project.root, Path(chapter.name).stem
-    code = "\n".join(chunk.code.text for chunk in chapter.chunks if is_shown(chunk))
     # The page offers its downloads under its goals, which appendices lack.
-    if not code or ".objectifs" not in chapter.text:
+    if not any(map(is_shown, chapter.chunks)) or ".objectifs" not in chapter.text:
         (root / FOLDER / f"{stem}.json").unlink(missing_ok=True)
         return
 
@@ -41,23 +50,26 @@ def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
         write_if_changed(root / FOLDER / name, content)
         return {"label": label, "href": f"{FOLDER}/{name}"}
 
-    read = sorted(set(re.findall(rf"{DATA}/([\w.-]+\.csv)", code)))
-    given = [name for name in read if name != noshow.NAME and (root / DATA / name).exists()]
-    guide = Guide(stem, read, given, install_commands(book))
-    files = {f"{DATA}/{name}": (root / DATA / name).read_bytes() for name in given}
+    guide = _guide(chapter, book, "python", "r")
+    files = {f"{DATA}/{name}": (root / DATA / name).read_bytes() for name in guide.given}
     data = [publish(path, Path(path).name, content) for path, content in files.items()]
-    if noshow.NAME in read:
+    if noshow.NAME in guide.read:
         data.insert(0, {"label": noshow.NAME, "href": noshow.PAGE})
         # An empty entry keeps the folder in which the reader puts that file.
         files[f"{DATA}/"] = b""
 
     links = []
     for language, suffix, render, label in KINDS:
-        reader = Reader(book, language, names)
+        reader, own = Reader(book, language, names), _guide(chapter, book, language)
+        # What is offered on its own carries its data.
+        carried = {name: files[f"{DATA}/{name}"] for name in own.given} if label else {}
+        least = least_versions(chapter, book, language)
+        first_cells = preamble(language, least, carried, noshow.NAME in own.read)
         for solved in (False, True):
             name = f"{stem}{SOLVED * solved}{suffix}"
             title, *body = cells(chapter, reader, solved)
-            files[name] = render(title.text, [guide.opening(name, solved), *body]).encode()
+            opening = own.opening(name, solved, carries_data=bool(carried))
+            files[name] = render(title.text, [opening, *first_cells, *body]).encode()
             if label:
                 links.append(publish(name, label + " avec corrigés" * solved, files[name]))
     files["LISEZMOI.txt"] = guide.readme().encode()
@@ -86,8 +98,12 @@ def write(book: Book) -> None:
     for chapter in book.chapters:
         quotations = (book.quotations[q] for passage in chapter.passages for q in passage.quotes)
         quoted = [(q.text, q.differs_in_r, q.in_r and q.in_r.text) for q in quotations]
+        least = [least_versions(chapter, book, language) for language in ("python", "r")]
         options = [chunk.options for chunk in chapter.chunks]
-        inputs, stem = repr([shared, chapter.files, options, quoted]), Path(chapter.name).stem
+        inputs, stem = (
+            repr([shared, chapter.files, options, quoted, least]),
+            Path(chapter.name).stem,
+        )
         stamp = book.project.state_dir / FOLDER / stem
         if not stamp.exists() or stamp.read_text() != state(inputs, stem):
             _write_chapter(chapter, book, names)

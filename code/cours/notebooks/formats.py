@@ -12,6 +12,8 @@ from cours.notebooks.sheet import Cell
 
 WIDTH = 80
 UNIX = 3
+# Colab reads the first key, and Jupyter the second.
+FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 
 
 def notebook(title: str, content: list[Cell]) -> str:
@@ -20,6 +22,8 @@ def notebook(title: str, content: list[Cell]) -> str:
         cell: dict[str, object] = {"cell_type": "markdown", "id": f"c{number}", "metadata": {}}
         if part.kind == "code":
             cell |= {"cell_type": "code", "execution_count": None, "outputs": []}
+        if part.is_folded:
+            cell["metadata"] = FOLDED
         cells.append(cell | {"source": part.text.splitlines(keepends=True)})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     whole = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}

@@ -4,20 +4,25 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from chiffres import Book
+from chiffres import Book, Chapter
 from cours import noshow
 from cours.datasets import FOLDER as DATA
 from cours.datasets import SPLITS
 from cours.notebooks.sheet import Cell
 
-INSTALL = re.compile(r"^```(bash|r)\n(?:pip install|install\.packages).*?^```", re.M | re.S)
+INSTALL = re.compile(
+    r"^```(bash|r)\n(?:#[^\n]*\n)*(?:pip install|install\.packages).*?^```", re.M | re.S
+)
+LEAST_VERSION = re.compile(r"([\w.-]+) ?>= ?(\d+(?:\.\d+)*)")
 HOW_TO_RUN = {
     ".ipynb": """Installez d'abord les bibliothèques du livre, depuis un terminal :
 
 {bash}
 
 Dans le dossier de ce fichier, lancez `jupyter notebook {name}`.
-Exécutez les cellules dans l'ordre, avec Maj + Entrée.""",
+Sur Colab, importez simplement ce fichier.
+Exécutez les cellules dans l'ordre, avec Maj + Entrée, sans sauter celles du début, qui sont \
+repliées.""",
     ".R": """Installez d'abord les paquets du livre, depuis la console de R :
 
 {r}
@@ -57,6 +62,20 @@ def install_commands(book: Book) -> dict[str, str]:
     return {found[1]: found[0] for found in INSTALL.finditer(book.all_chapters[0].text)}
 
 
+def least_versions(chapter: Chapter, book: Book, language: str) -> dict[str, str]:
+    """The least versions of the language and of the packages that the chapter's kernel loaded.
+
+    They are read from the preface's install commands, as `name>=1.2`, in a comment or not.
+    """
+    block, interpreter = ("bash", "Python") if language == "python" else ("r", "R")
+    needed = {interpreter}
+    for unit, result in book.results_of(chapter).items():
+        if unit.language == language:
+            needed |= {name.removeprefix("r:") for name in result.packages}
+    stated = LEAST_VERSION.findall(install_commands(book)[block])
+    return {name: version for name, version in stated if name in needed}
+
+
 @dataclass(frozen=True)
 class Guide:
     stem: str
@@ -65,12 +84,14 @@ class Guide:
     given: list[str]
     install: dict[str, str]
 
-    def _data(self) -> str:
+    def _data(self, is_carried: bool = False) -> str:
         if not self.read:
             return "Ce code ne lit aucun fichier."
         lines = [f"Le code lit ses données dans un dossier `{DATA}`, placé à côté de lui."]
-        if self.given:
-            names = ", ".join(f"`{name}`" for name in self.given)
+        names = ", ".join(f"`{name}`" for name in self.given)
+        if is_carried:
+            lines.append(f"Cette fiche contient {names} : elle y écrit ce qui manque en démarrant.")
+        elif self.given:
             lines.append(f"L'archive `{self.stem}.zip` contient ce dossier, avec {names}.")
         for name in (name for name in self.read if name not in self.given):
             lines.append(
@@ -80,31 +101,35 @@ class Guide:
             )
         return "\n".join(lines)
 
+    def _credits(self) -> list[str]:
+        return [f"- {n} : {CREDITS.get(n, f'notre simulation, {CC_BY}')}." for n in self.given]
+
     def _how(self, name: str) -> str:
         return HOW_TO_RUN[PurePath(name).suffix].format(name=name, **self.install)
 
-    def opening(self, name: str, solved: bool) -> Cell:
+    def opening(self, name: str, solved: bool, carries_data: bool) -> Cell:
         solutions = f"Les corrigés sont à part, dans `{self.stem}-corriges{PurePath(name).suffix}`."
-        paragraphs = (
+        paragraphs = [
             "Cette fiche est tirée du livre *La classification, sans se tromper*, auquel renvoient "
             "les numéros de chapitre et de section.\n"
             "Certaines erreurs y sont commises exprès : lisez le texte avant de copier le code.\n"
             + ("Cette version contient les corrigés." if solved else solutions),
             f"**Pour commencer.** {self._how(name)}",
-            f"**Les données.** {self._data()}",
-        )
+            f"**Les données.** {self._data(carries_data)}",
+        ]
+        if carries_data:
+            paragraphs.append("\n".join(self._credits()))
         return Cell("text", "\n\n".join(paragraphs))
 
     def note(self) -> str:
         return (
             "L'archive réunit le notebook, le script, un document Quarto pour R et leurs corrigés. "
-            f"Décompressez-la : chaque fichier dit comment le lancer. {self._data()}"
+            f"Décompressez-la : chaque fichier dit comment le lancer. {self._data()}\n"
+            "Le notebook et le script s'ouvrent aussi seuls, sur Colab par exemple"
+            + (" : ils portent en eux les données que nous fournissons." if self.given else ".")
         )
 
     def readme(self) -> str:
-        credits = (
-            f"- {name} : {CREDITS.get(name, f'notre simulation, {CC_BY}')}." for name in self.given
-        )
         return "\n".join(
             [
                 "La classification, sans se tromper\n",
@@ -116,7 +141,7 @@ class Guide:
                 "Les fichiers en « -corriges » y ajoutent les solutions : cherchez d'abord.\n",
                 f"{self._data()}\n",
                 f"Le texte est sous licence {CC_BY}, et le code sous licence MIT.",
-                *credits,
+                *self._credits(),
                 "",
             ]
         )

@@ -26,6 +26,8 @@ YOUR_ANSWER = "**Votre réponse.** …"
 class Cell:
     kind: Literal["heading", "text", "code"]
     text: str
+    # A notebook shows only the first line of such a cell.
+    is_folded: bool = False
 
 
 @dataclass(frozen=True)
