@@ -1,5 +1,6 @@
 """Answers that are kept between commands, each under a digest of all that it was made from."""
 
+import hashlib
 import json
 import os
 import pickle
@@ -65,17 +66,20 @@ class Digests:
             self.known = dict(json.loads(self.path.read_bytes()))
 
     def of(self, path: Path) -> str:
-        try:
-            status = path.stat()
-        except OSError:
-            return file_digest(path)
-        if status.st_size < LARGE_BYTES or time.time() - status.st_ctime < SETTLED_SECONDS:
-            return file_digest(path)
+        return self.of_file(str(path), path.stat()) if path.is_file() else file_digest(path)
+
+    def of_file(self, path: str, status: os.stat_result) -> str:
+        """For a regular file whose status has just been taken."""
+        if status.st_size < LARGE_BYTES:
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+                return hashlib.sha256(file.read()).hexdigest()
+        if time.time() - status.st_ctime < SETTLED_SECONDS:
+            return file_digest(Path(path))
         # No program can set the time of change back.
         stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        if self.known.get(str(path), [])[:1] != [stamp]:
-            self.known[str(path)], self.has_news = [stamp, file_digest(path)], True
-        return self.known[str(path)][1]
+        if self.known.get(path, [])[:1] != [stamp]:
+            self.known[path], self.has_news = [stamp, file_digest(Path(path))], True
+        return self.known[path][1]
 
     def save(self) -> None:
         if self.has_news:

@@ -189,7 +189,7 @@ def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
 
 
 def _run(book: Book) -> None:
-    runner, names = Runner(book.project), {chapter.name for chapter in book.chapters}
+    runner, names = Runner(book.project, book.units), {chapter.name for chapter in book.chapters}
     wanted = [unit for unit in book.units if unit.chapter in names]
     runner.run(wanted)
     if not book.is_whole:
@@ -198,7 +198,7 @@ def _run(book: Book) -> None:
         runner.run(wanted)
     elif not book.faults:
         runner.store.forget_all_but(book.units)
-    book.faults += [runner.failures[unit] for unit in wanted if unit in runner.failures]
+    book.faults += dict.fromkeys(runner.failures[u] for u in wanted if u in runner.failures)
     book.has_all_values = not book.faults
     book.results = {unit: runner.results[unit] for unit in book.units if unit in runner.results}
     book.not_recomputed = runner.not_recomputed
@@ -214,7 +214,7 @@ def _run(book: Book) -> None:
                     step.options["echo"] = any(layout["echoed"] for layout in event["layouts"])
             if unit in wanted:
                 book.faults += output_faults(step, events)
-    book.faults += [*_value_faults(book), *runner.shared_files()]
+    book.faults += _value_faults(book)
 
 
 def _value_faults(book: Book) -> Iterator[Finding]:

@@ -38,9 +38,10 @@ def _values_by_run(book: Book, runs: int) -> list[Values]:
             steps = [_reseeded(step, run) for step in unit.steps]
             if (other := replace(unit, steps=steps, variant=f".seed-{run}")).key != unit.key:
                 of_run[unit] = other
-    runner = Runner(book.project)
+    units = [unit for of_run in variants for unit in of_run.values()]
+    runner = Runner(book.project, units)
     runner.store.cache_dir = book.project.state_dir / "seeds"
-    runner.run([unit for of_run in variants for unit in of_run.values()])
+    runner.run(units)
     for unit, failure in runner.failures.items():
         book.faults.append(replace(failure, message=f"with other seeds, {failure.message}"))
         variants = [of_run for of_run in variants if unit not in of_run.values()]

@@ -100,7 +100,8 @@ class _Builder:
             if reads:
                 paths = {name: folder / name for name in made if part.made(name)}
                 outputs = [n for n, path in paths.items() if _is_newer(path, reads.started)]
-                render = self.renders.by_format[part.format] = Render(reads.footprint(), outputs)
+                render = Render(reads.footprint(), reads.variables(), outputs)
+                self.renders.by_format[part.format] = render
                 if part.suffix == SITE:
                     note_pages(self.book, render, reads)
 

@@ -10,13 +10,14 @@ from chiffres.building import reach
 from chiffres.building.reads import COPIES, OTHERS, QUARTO, SCRIPTS, Reads
 from chiffres.building.whole import Quarto
 from chiffres.check.manifest import SETTINGS, Manifest, chapter_digest, settings_digest
-from chiffres.check.renders import ProjectDisk, Render, Renders
+from chiffres.check.renders import Render, Renders
 from chiffres.files import file_digest
 from chiffres.parse.blocks import Chapter
 from chiffres.parse.yamls import strings_in
 from chiffres.parts import Part
 from chiffres.render_scripts import ONE_OF_MANY
 from chiffres.report import say
+from chiffres.run.disk import Disk
 from chiffres.search_index import forget_page
 
 # With these, Quarto takes more from other pages than its indexes hold, or hides what it took.
@@ -98,14 +99,14 @@ class Pages:
                 raise UnsureError("another render has changed Quarto's indexes")
         for name, _ in manifest.tampered(project):
             raise UnsureError(f"{name} is not as it was built")
-        disk = ProjectDisk(project)
+        disk = Disk(project)
         for name in renders.changed_variables(render, disk):
             raise UnsureError(f"{name} changed")
         self._follow_files(set())
 
     def _follow_files(self, from_hooks: set[str]) -> None:
         """Finds the pages that each changed file reaches, and notes the file as it now is."""
-        footprint, disk = self.render.footprint, ProjectDisk(self.project)
+        footprint, disk = self.render.footprint, Disk(self.project)
         for name in list(footprint.changed_paths(disk)):
             readers = {reader for reader, names in self.render.readers.items() if name in names}
             if pages := {c.name for c in self.chapters.values() if name in c.files}:
@@ -152,7 +153,7 @@ class Pages:
             raise UnsureError(f"{name} could not be rendered alone")
         self._follow_files(set(map(reads.name_of, reads.from_hooks)))
         self.waiting.discard(name)
-        render.footprint = reads.footprint(render.footprint)
+        render.footprint, render.variables = reads.footprint(render.footprint), reads.variables()
         for reader, names in reads.readers(render.footprint).items():
             render.readers[reader] = sorted({*names, *render.readers.get(reader, ())})
         self._follow_reach(chapter)

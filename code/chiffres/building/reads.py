@@ -11,12 +11,14 @@ from urllib.parse import unquote
 
 from chiffres.check.frozen import FROZEN
 from chiffres.check.lock import LOCK
-from chiffres.check.renders import ProjectDisk, settings_today
+from chiffres.check.renders import render_environment
 from chiffres.project import Project
 from chiffres.render_scripts import SCRIPT_MARK
-from chiffres.run.footprint import READ, Footprint
+from chiffres.run.disk import Disk
+from chiffres.run.footprint import Footprint
 from chiffres.run.store import COMMITTED
 from chiffres.run.trace import Trace, TraceReader
+from chiffres.run.variables import Variables
 
 # The engine probes this path as Quarto comes to each page.
 PAGE_MARK = re.compile(r'"/chiffres/page/([^"]*)"')
@@ -124,21 +126,22 @@ class Reads:
 
     def footprint(self, earlier: Footprint | None = None) -> Footprint:
         """With `earlier`, this render made one page of a site, and adds to what the site read."""
-        project = self.project
-        whole = Trace(read=set(earlier.installed if earlier else ()))
+        disk = Disk(self.project)
+        whole = Trace(read=set(map(disk.path, earlier.installed if earlier else ())))
         for reader, inputs in self.inputs.items():
             whole.read |= inputs.read
             whole.absent |= inputs.absent
             if not (earlier and reader in (QUARTO, COPIES, OTHERS)):
                 whole.listed |= self._listed(reader)
-        footprint = Footprint.of(whole, ProjectDisk(project), [])
-        footprint.settings = settings_today(project)
-        late = set(footprint.touched_since(project.root, self.started))
-        for name in (late & footprint.paths[READ].keys()) - set(map(self.name_of, self.from_hooks)):
-            footprint.paths[READ][name] = "saved during the render"
+        footprint = Footprint.of(whole, disk, [])
+        written = set(map(self.name_of, self.written))
+        footprint.invalidate(footprint.changed_during(whole, disk, self.started, written))
         for use, states in earlier.paths.items() if earlier else ():
             footprint.paths[use] = states | footprint.paths[use]
         return footprint
+
+    def variables(self) -> Variables:
+        return Variables.of(render_environment(self.project))
 
     def readers(self, footprint: Footprint) -> dict[str, list[str]]:
         known = {name for states in footprint.paths.values() for name in states}

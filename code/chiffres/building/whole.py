@@ -16,7 +16,8 @@ from chiffres.parts import Part, parts_of
 from chiffres.project import Project
 from chiffres.report import say
 from chiffres.run.store import VOUCHED_FOR
-from chiffres.run.trace import Trace, traced
+from chiffres.run.strace import traced
+from chiffres.run.trace import Trace
 
 
 class RenderError(Exception):

@@ -1,16 +1,20 @@
 """A record of what a render wrote and from what, so that an edited or outdated output shows."""
 
+import glob
 import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
 
 from chiffres.book import Book
 from chiffres.check.shown import outputs_of
 from chiffres.files import digest, file_digest, write_if_changed
 from chiffres.memo import tool_digest
 from chiffres.parse.blocks import Chapter
+from chiffres.parse.yamls import strings_in
 from chiffres.project import Project
 from chiffres.quote.quotations import written
 
@@ -25,7 +29,23 @@ def settings_digest(project: Project) -> str:
     paths = {*(project.root / name for name in names), *project.root.glob("_extensions/**/*")}
     paths |= set(project.root.glob("_brand.y*ml"))
     files = {str(p.relative_to(project.root)): file_digest(p) for p in paths if p.is_file()}
-    return digest(project.config, files, tool_digest())
+    resources = _resources(project, ".", project.section("project"))
+    return digest(project.config, files, resources, tool_digest())
+
+
+def _resources(project: Project, folder: str, settings: dict[str, Any]) -> list[str]:
+    """The names of the files that `resources:` has Quarto copy, so that a new one is noticed."""
+    if project.output_dir == project.root:
+        return []
+    names: set[str] = set()
+    for pattern in strings_in(settings.get("resources")):
+        # As in Quarto, a pattern that is not anchored matches in any folder.
+        start = {"/": ".", ".": folder}.get(pattern[:1], f"{folder}/**")
+        for whole in (f"{start}/{pattern.strip('/')}", f"{start}/{pattern.strip('/')}/**"):
+            names.update(glob.glob(whole, root_dir=project.root, recursive=True))  # noqa: PTH207
+    paths = (project.root / name for name in names)
+    files = (p for p in paths if p.is_file() and not p.is_relative_to(project.output_dir))
+    return sorted({os.path.relpath(path, project.root) for path in files})
 
 
 def chapter_digest(chapter: Chapter, book: Book) -> str:
@@ -48,6 +68,7 @@ def chapter_digest(chapter: Chapter, book: Book) -> str:
         if chapter.is_ours
         else [chapter.files, file_digest(project.root / chapter.name)],
         {name: file_digest(project.root / name) for name in named},
+        _resources(project, Path(chapter.name).parent.as_posix(), chapter.metadata),
         [written(quotation) for quotation in quotations if quotation],
         given,
     )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,34 +10,34 @@ from typing import Any
 from chiffres.check.manifest import NAME
 from chiffres.files import file_digest, write_if_changed
 from chiffres.project import Project
+from chiffres.run.disk import READ, Disk, is_outside
 from chiffres.run.environment import plain_python_path
-from chiffres.run.footprint import READ, Disk, Footprint, settings_in
+from chiffres.run.footprint import Footprint
+from chiffres.run.inputs import Inputs
+from chiffres.run.variables import OF_THE_SESSION, Variables
 
 FILE = "renders.json"
+# The files in which an author may ask for a variable: pages, filters, hooks and settings.
+ASKING_SUFFIXES = (".qmd", ".md", ".lua", ".py", ".r", ".ts", ".sh", ".yml", ".yaml")
 
 
-class ProjectDisk(Disk):
-    """Does not read again the project's large files that nothing has touched."""
-
-    def __init__(self, project: Project) -> None:
-        super().__init__(project.root)
-        self.digests = project.digests
-
-    def state(self, use: str, name: str, modules: frozenset[str] = frozenset()) -> str:
-        if use == READ and name[0] != "/":
-            with suppress(OSError):
-                return self.digests.of(self.root / name)
-        return super().state(use, name, modules)
-
-
-def settings_today(project: Project) -> dict[str, str]:
+def render_environment(project: Project) -> dict[str, str]:
     path = plain_python_path(os.environ.get("PYTHONPATH", ""), project.root)
-    return settings_in(os.environ | {"PYTHONPATH": path})
+    return os.environ | {"PYTHONPATH": path}
+
+
+def _is_asked_for(variable: str, footprint: Footprint, project: Project) -> bool:
+    """Whether a file of the project that the render read has the name in quotes, or after `env`."""
+    asking = re.compile(rf"""(["'$]|\$\{{|\benv\s+){re.escape(variable)}\b""")
+    names = (name for name in footprint.paths[READ] if name.lower().endswith(ASKING_SUFFIXES))
+    paths = (project.root / name for name in names if not is_outside(name))
+    return any(asking.search(path.read_text(errors="replace")) for path in paths if path.is_file())
 
 
 @dataclass
 class Render:
     footprint: Footprint
+    variables: Variables
     outputs: list[str]
     # False from the moment that another render of it starts, which may never end.
     is_complete: bool = True
@@ -56,7 +57,7 @@ class Renders:
             record = json.loads((project.state_dir / FILE).read_bytes())
             if record["output"] == file_digest(project.output_dir / NAME):
                 self.by_format = {
-                    name: Render(**render | {"footprint": Footprint(**render["footprint"])})
+                    name: Render(**render | vars(Inputs.from_json(render)))
                     for name, render in record["renders"].items()
                 }
 
@@ -65,12 +66,18 @@ class Renders:
         write_if_changed(self.project.state_dir / FILE, json.dumps(record, default=vars))
 
     def changed_variables(self, render: Render, disk: Disk) -> list[str]:
-        footprint, known = render.footprint, len(render.footprint.unknown_to_it)
-        changed = list(footprint.changed_variables(disk, settings_today(self.project), ""))
-        if len(footprint.unknown_to_it) > known:
+        variables, footprint = render.variables, render.footprint
+        today, known = render_environment(self.project), len(variables.unused)
+        changed = list(variables.changed(today, footprint, disk))
+        # Quarto is given the session's variables, which count only if the author asks for them.
+        for name in variables.differing(today):
+            is_of_the_session = name != "_" and OF_THE_SESSION.fullmatch(name)
+            if is_of_the_session and _is_asked_for(name, footprint, self.project):
+                changed.append(f"${name}")
+        if len(variables.unused) > known:
             self.save()
         return changed
 
     def changed_reads(self, render: Render) -> list[str]:
-        disk = ProjectDisk(self.project)
+        disk = Disk(self.project)
         return [*render.footprint.changed_paths(disk), *self.changed_variables(render, disk)]

@@ -9,10 +9,11 @@ from chiffres.check import frozen
 from chiffres.check.expected import expectations
 from chiffres.check.manifest import REBUILD, SETTINGS, Manifest, chapter_digest, settings_digest
 from chiffres.check.published import PDF_FORMATS, Published
-from chiffres.check.renders import ProjectDisk, Renders
+from chiffres.check.renders import Renders
 from chiffres.findings import Finding, Place
 from chiffres.parts import Part, parts_of
 from chiffres.project import Project
+from chiffres.run.disk import Disk
 
 EVERYTHING = Part("")
 
@@ -99,6 +100,6 @@ def all_published(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]:
 
 
 def _changed_files(project: Project, part: Part) -> list[str]:
-    disk, renders = ProjectDisk(project), Renders(project).by_format
+    disk, renders = Disk(project), Renders(project).by_format
     own = (render for name, render in renders.items() if part.format in ("", name))
     return list(dict.fromkeys(n for render in own for n in render.footprint.changed_paths(disk)))

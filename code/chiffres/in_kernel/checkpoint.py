@@ -28,7 +28,7 @@ _fork: Callable[[], int] = _libc.fork
 
 def _descriptors() -> dict[int, str]:
     found = {}
-    for link in list(Path("/proc/self/fd").iterdir()):
+    for link in list(Path("/proc/self/fd").glob("*")):
         with suppress(OSError):
             found[int(link.name)] = str(link.readlink())
     return found

@@ -1,6 +1,7 @@
 """Acts on a module as soon as it is imported, so that a chapter pays only for what it uses."""
 
 import sys
+import sysconfig
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
@@ -8,14 +9,20 @@ from typing import Any
 
 from chiffres.files import TOOL
 
+NOT_THE_AUTHORS = (f"{sysconfig.get_path('stdlib')}/", f"{TOOL}/", "<frozen ")
+
+
+def is_authors(filename: str) -> bool:
+    """Whether code from this file is a chunk or a module of the author's, and not a library."""
+    return not filename.startswith(NOT_THE_AUTHORS) and "-packages/" not in filename
+
 
 def distrust_bytecode() -> None:
     """Python would take a module's old bytecode if an edit kept its size and its second."""
     stats = SourceFileLoader.path_stats
-    installed = (f"{sys.prefix}/", f"{sys.base_prefix}/", f"{TOOL}/")
 
     def unless_the_authors(loader: SourceFileLoader, path: str) -> Any:
-        if path.startswith(installed) or "-packages/" in path:
+        if not is_authors(path):
             return stats(loader, path)
         # The loader's documented sign to read no bytecode, and to write none.
         raise OSError

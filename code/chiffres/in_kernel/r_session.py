@@ -14,8 +14,11 @@ from chiffres.in_kernel.members import Table
 from chiffres.in_kernel.recording import emit_value, scalar
 from chiffres.in_kernel.session import Session
 from chiffres.in_kernel.tables import column_texts
+from chiffres.in_kernel.watch import report_unseeded_draw
 
 SCRIPTS = ("session.R", "watch.R", "tables.R", "figures.R", "formats.R", "knit.R", "steps.R")
+# An R session, such as an editor's, exports these to the commands that it starts.
+SET_BY_R = ("R_HOME", "R_LIBS_USER", "R_LIBS_SITE")
 
 
 def _from_r(value: object) -> object:
@@ -42,7 +45,10 @@ class RSession(Session):
         self._r_callback = self.r["to_python"] = r.rternalize(self._callback)
         self.r["start"](str(self.share))
         # rpy2 has compared every variable with R's own.
-        self.watch.variables.clear()
+        self.asked.names.clear()
+        self.defaults = dict(
+            zip(SET_BY_R, self.r["values_of"](r.StrSexpVector(SET_BY_R)), strict=True)
+        )
 
     def knit(self, request: dict[str, Any]) -> None:
         """knitr stays in its one chunk, and asks for the requests that follow."""
@@ -56,7 +62,7 @@ class RSession(Session):
         return [f"r:{name}" for name in self.r["packages_loaded"]()]
 
     def variables(self) -> set[str]:
-        return self.watch.variables | set(self.r["variables_asked"]())
+        return self.asked.names | set(self.r["variables_asked"]())
 
     def is_resumable(self) -> bool:
         return not self.r["has_looked_ahead"]()[0]
@@ -70,6 +76,12 @@ class RSession(Session):
         return r.StrSexpVector([json.dumps(answer)])
 
     _emit, _series, _next = staticmethod(emit), staticmethod(series_line), Session.next_request
+
+    def _unseeded(self) -> None:
+        report_unseeded_draw()
+
+    def _variable(self, name: str) -> None:
+        self.asked.ask_as_author(name)
 
     def _record(self, value: object, **fields: Any) -> None:
         emit_value(value=_from_r(value), **fields)

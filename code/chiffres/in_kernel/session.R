@@ -4,6 +4,9 @@
 state <- new.env()
 quarto <- new.env(parent = parent.env(globalenv()))
 
+# Base R has it from 4.4.
+`%||%` <- function(value, default) if (is.null(value)) default else value
+
 ask <- function(method, ...) {
   arguments <- if (...length()) list(...) else setNames(list(), character())
   request <- jsonlite::toJSON(list(method, arguments), auto_unbox = TRUE, digits = I(17),

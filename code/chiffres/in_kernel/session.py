@@ -10,6 +10,7 @@ from chiffres.in_kernel.channel import channel, emit
 from chiffres.in_kernel.checkpoint import Checkpoints
 from chiffres.in_kernel.imports import Imports
 from chiffres.in_kernel.recording import scalar
+from chiffres.in_kernel.variables import AskedVariables
 from chiffres.in_kernel.watch import Watch
 from chiffres.quote.formats import display
 
@@ -18,7 +19,9 @@ class Session:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.lang, self.share = settings["lang"], Path(settings["share"])
         self.imports = Imports()
-        self.watch = Watch(self.imports)
+        self.watch, self.asked = Watch(self.imports), AskedVariables()
+        # The variables that the language set as it started.
+        self.defaults: dict[str, str] = {}
 
     def fmt(self, value: object, spec: str = "auto") -> str:
         return display(scalar(value), spec, self.lang)
@@ -27,7 +30,7 @@ class Session:
         return self.watch.packages()
 
     def variables(self) -> set[str]:
-        return self.watch.variables
+        return self.asked.names
 
     def is_resumable(self) -> bool:
         """Whether what has run so far would have run the same before any other chunks."""
@@ -61,6 +64,7 @@ class Session:
             "report",
             packages=self.packages(),
             variables=sorted(self.variables()),
+            defaults=self.defaults,
             modules=sorted(self.imports.attempted),
             import_folders=[os.path.abspath(f) for f in [*sys.path, *sys.path_importer_cache]],  # noqa: PTH100
         )

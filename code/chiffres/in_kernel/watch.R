@@ -11,7 +11,7 @@ check_draws <- function() {
     state$is_seeded <- FALSE
   } else if (!state$is_seeded) {
     state$is_seeded <- TRUE
-    emit("unseeded")
+    ask("unseeded")
   }
 }
 
@@ -32,12 +32,35 @@ watch_session <- function() {
     state$is_seeded <- !is.null(seed)
     invisible()
   })
-  look_up <- base::Sys.getenv
+  state$look_up <- base::Sys.getenv
   replace_in(baseenv(), "Sys.getenv", function(x = NULL, ...) {
     state$variables <- union(state$variables, x)
-    look_up(x, ...)
+    if (!isNamespace(topenv(parent.frame()))) {
+      for (name in as.character(x)) ask("variable", name = name)
+    }
+    state$look_up(x, ...)
+  })
+  if (isNamespaceLoaded("parallel")) watch_workers()
+  setHook(packageEvent("parallel", "onLoad"), \(...) watch_workers())
+}
+
+# mclapply removes the seed in each worker, unless the generator is L'Ecuyer's.
+watch_workers <- function() {
+  namespace <- asNamespace("parallel")
+  set_stream <- namespace$mc.set.stream
+  send <- namespace$sendMaster
+  replace_in(namespace, "mc.set.stream", function() {
+    set_stream()
+    if (is.null(random_state())) set_first_seed()
+  })
+  replace_in(namespace, "sendMaster", function(what, ...) {
+    force(what)
+    check_draws()
+    send(what, ...)
   })
 }
+
+values_of <- function(names) state$look_up(names)
 
 packages_loaded <- function() setdiff(loadedNamespaces(), state$plumbing)
 

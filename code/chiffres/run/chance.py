@@ -6,7 +6,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from chiffres.parse.tokens import tokenize
-from chiffres.run.footprint import READ, Footprint
+from chiffres.run import marks
+from chiffres.run.disk import READ
+from chiffres.run.footprint import Footprint
+from chiffres.run.results import CODE_SUFFIXES
 from chiffres.run.trace import Trace
 from chiffres.run.units import Event, Step
 
@@ -43,24 +46,31 @@ def chance_in(codes: Iterable[str]) -> str:
     return ""
 
 
+def helper_sources(footprint: Footprint, root: Path) -> list[str]:
+    """The text of the author's own Python and R files that a run read."""
+    helpers = (name for name in footprint.paths[READ] if name.lower().endswith(CODE_SUFFIXES))
+    paths = (root / name for name in helpers if "-packages/" not in name)
+    return [path.read_text(errors="replace") for path in paths if path.is_file()]
+
+
 def why_volatile(
     steps: list[Step],
     events: list[list[Event]],
     trace: Trace | None,
-    footprint: Footprint,
+    footprint: Footprint | None,
     root: Path,
 ) -> str:
-    if not trace:
+    if not trace or not footprint:
         return UNTRACED
     if trace.used_network:
         return "it uses the network"
     for step, of_step in zip(steps, events, strict=True):
         if {"type": "unseeded"} in of_step:
             return f"{A_DRAW}, at {step.place()}"
+    if marks.UNSEEDED in trace.marks:
+        return f"{A_DRAW}, in a forked worker"
     if any(program.endswith("/date") for program in trace.programs):
         return THE_CLOCK
-    helpers = (n for n in footprint.paths[READ] if n.lower().endswith((".py", ".r")))
-    paths = (root / name for name in helpers if "-packages/" not in name)
-    sources = [path.read_text(errors="replace") for path in paths if path.is_file()]
+    sources = helper_sources(footprint, root)
     heads = ("\n".join(step.request.get("head", ())).replace("#|", "") for step in steps)
     return chance_in([*(step.code for step in steps), *heads, *sources])

@@ -15,16 +15,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chiffres.files import digest, file_digest, write_if_changed
+from chiffres.files import digest, write_if_changed
 from chiffres.project import Project
 from chiffres.run import resident
 from chiffres.run.chance import why_volatile
+from chiffres.run.disk import Disk
 from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import NOT_INPUTS, Disk, Footprint, settings_in
+from chiffres.run.inputs import Inputs
 from chiffres.run.keeper import BEFORE_THE_EDIT
 from chiffres.run.kernel import LOG, SCRATCH, Kernel, Message
 from chiffres.run.processor import DEFAULT
 from chiffres.run.store import runtime
+from chiffres.run.strace import why_untraced
 from chiffres.run.trace import TraceReader
 from chiffres.run.units import Event, Unit
 
@@ -42,24 +44,18 @@ class Record:
 
     transcript: list[list[Message]]
     reader: dict[str, Any]
-    footprint: dict[str, Any]
-    # Later chunks may have changed what the earlier ones wrote.
-    written: dict[str, str]
+    inputs: Inputs
     seconds: float
 
 
-def _state(path: str) -> str:
-    return "folder" if Path(path).is_dir() else file_digest(Path(path))
-
-
 class Checkpoints:
-    """Those of one unit. A driver holds the unit's lock, so no other uses them meanwhile."""
+    """Those of one unit. A driver holds the project's run lock, so no other uses them meanwhile."""
 
     def __init__(self, unit: Unit, project: Project, are_wanted: bool) -> None:
         self.unit, self.project, self.started = unit, project, time.time()
-        self.environment, self.disk = kernel_environment(unit, project), Disk(project.root)
+        self.environment = kernel_environment(unit, project)
         is_trial = unit.variant or project.processor != DEFAULT
-        are_wanted = are_wanted and resident.is_wanted() and not is_trial
+        are_wanted = are_wanted and resident.is_wanted() and not is_trial and not why_untraced()
         self.folder = resident.folder_of(project) if are_wanted else None
         self.owner = digest(unit.slug)[:8]
         # The last step that was not run, and how long it had taken to get there.
@@ -133,12 +129,15 @@ class Checkpoints:
         # The keeper may drop it at any moment.
         try:
             stack.enter_context(resident.locked(home))
-            record = Record(**json.loads((checkpoint / RECORD).read_bytes()))
-            if not self._holds(record, index):
+            data = json.loads((checkpoint / RECORD).read_bytes())
+            record = Record(**data | {"inputs": Inputs.from_json(data["inputs"])})
+            steps = self.unit.steps[: index + 1]
+            if any(record.inputs.changes(self.environment, steps, Disk(self.project))):
                 return None
             shutil.rmtree(home / SCRATCH)
             shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
-            kernel = Kernel(home, TraceReader.resumed(home / LOG, record.reader), stop)
+            reader = TraceReader.resumed(home / LOG, self.project.root, record.reader)
+            kernel = Kernel(home, reader, stop)
         except OSError:
             return None
         stack.callback(kernel.close)
@@ -147,15 +146,6 @@ class Checkpoints:
         kernel.replay = deque(record.transcript)
         self.resumed_after, self.spared, self._last = index, record.seconds, time.time()
         return kernel
-
-    def _holds(self, record: Record, index: int) -> bool:
-        footprint = Footprint(**record.footprint)
-        code = "\n".join(step.code for step in self.unit.steps[: index + 1])
-        return not (
-            any(_state(path) != state for path, state in record.written.items())
-            or any(footprint.changed_paths(self.disk))
-            or any(footprint.changed_variables(self.disk, settings_in(self.environment), code))
-        )
 
     def offer(self, kernel: Kernel, steps: list[list[Event]]) -> None:
         """Leaves a checkpoint after the last of these steps, if it is worth it and sure."""
@@ -171,7 +161,7 @@ class Checkpoints:
         checkpoint = kernel.home / self.names[index]
         try:
             shutil.copytree(kernel.scratch, checkpoint / SCRATCH, symlinks=True)
-            write_if_changed(checkpoint / RECORD, json.dumps(vars(record)))
+            write_if_changed(checkpoint / RECORD, json.dumps(record, default=vars))
             self._mark(checkpoint)
             keeper = resident.keeper_of(self.project, self.folder)
         except OSError:
@@ -180,6 +170,7 @@ class Checkpoints:
         about = {"folder": str(checkpoint), "unit": self.owner, "seconds": record.seconds}
         about["steps_left"] = len(self.unit.steps) - len(steps)
         request = {"door": str(checkpoint / DOOR), "keeper": str(keeper), "about": about}
+        kernel.begin(self.unit.place)
         kernel.ask("checkpoint", request)
         self._last = time.time()
 
@@ -192,14 +183,11 @@ class Checkpoints:
             return None
         if sum(path.lstat().st_size for path in kernel.scratch.rglob("*")) > MAX_SCRATCH_BYTES:
             return None
-        footprint = Footprint.of_unit(
-            trace, self.disk, [kernel.home, self.project.state_dir], report, self.environment
-        )
-        if any(footprint.touched_since(self.project.root, self.started)):
+        inputs = Inputs.of(self.unit, self.project, trace, report, kernel.home)
+        footprint, root = inputs.footprint, self.project.root
+        if footprint.changed_during(trace, Disk(self.project), self.started):
             return None
-        if why_volatile(self.unit.steps[: len(steps)], steps, trace, footprint, self.project.root):
+        if why_volatile(self.unit.steps[: len(steps)], steps, trace, footprint, root):
             return None
-        outside = (path for path in trace.written if not path.startswith(f"{kernel.home}/"))
-        written = {path: _state(path) for path in outside if not NOT_INPUTS.search(path)}
         seconds = self.spared + time.time() - self.started
-        return Record(kernel.transcript, kernel.reader.state(), vars(footprint), written, seconds)
+        return Record(kernel.transcript, kernel.reader.state(), inputs, seconds)

@@ -1,14 +1,17 @@
 """The environment variables of a kernel, the same whichever command starts it."""
 
+import json
 import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
 
 from chiffres.files import TOOL
+from chiffres.in_kernel.variables import WITHHELD
 from chiffres.project import Project
 from chiffres.run.processor import PROCESSOR_VARIABLES, variables_for
 from chiffres.run.units import Unit
+from chiffres.run.variables import OF_THE_SESSION
 
 # One thread each: units already fill the cores, and sums then add up in one order everywhere.
 FIXED = {
@@ -36,6 +39,7 @@ def plain_python_path(text: str, start: Path, left_out: Collection[str] = ()) ->
 
 
 def kernel_environment(unit: Unit, project: Project) -> dict[str, str]:
+    """Every variable that the unit's code can get, those of the session included."""
     variables = {
         name: text
         for name, text in project.environment.items()
@@ -55,3 +59,14 @@ def kernel_environment(unit: Unit, project: Project) -> dict[str, str]:
             "QUARTO_DOCUMENT_FILE": page.name,
         }
     )
+
+
+def withholding_the_session(environment: dict[str, str]) -> dict[str, str]:
+    """With the session's variables packed into one, which only the kernel itself unpacks."""
+    withheld = {
+        name: text
+        for name, text in environment.items()
+        if OF_THE_SESSION.fullmatch(name) and name not in FIXED
+    }
+    passed = {name: text for name, text in environment.items() if name not in withheld}
+    return passed | {WITHHELD: json.dumps(withheld)}

@@ -1,8 +1,10 @@
 """Runs one unit: Python's steps as the cells of a notebook, R's as a knitr document."""
 
 import base64
+import importlib.util
 import json
 import re
+import sysconfig
 import threading
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,11 +16,14 @@ from chiffres.in_kernel.channel import EVENT
 from chiffres.project import Project
 from chiffres.run.checkpoints import Checkpoints
 from chiffres.run.kernel import Kernel
+from chiffres.run.sharing import Turns
 from chiffres.run.trace import Trace
 from chiffres.run.units import Event, Step, Unit
+from chiffres.run.versions import Versions
 
 ADDRESS = re.compile(r"(?<= at )0x[\da-f]{6,}")
 ASKS_FORMAT = re.compile(r"rmarkdown\.pandoc\.to|QUARTO_EXECUTE_INFO")
+LEAST_FOR_R = {"R": ("r:base", (4, 3)), "rpy2": ("rpy2", (3, 6))}
 
 
 @dataclass
@@ -40,13 +45,26 @@ def _failure(step: Step, error: Event) -> BookError:
     return BookError(place, error["text"], "", "execution", line)
 
 
-def _settled(outputs: list[Any]) -> list[Event]:
+def _without_machine_paths(text: str, root: Path) -> str:
+    """A traceback names each file from the project, or from the folder that it is imported from."""
+    text = re.sub(r"[~/][^\s\x1b]*-packages/", "", text)
+    for folder in (Path(sysconfig.get_path("stdlib")), root):
+        # IPython writes the home folder as a tilde.
+        short = re.sub(f"^{re.escape(str(Path.home()))}/", "~/", str(folder))
+        text = text.replace(f"{short}/", "").replace(f"{folder}/", "")
+    return text
+
+
+def _settled(outputs: list[Any], root: Path) -> list[Event]:
     """Printed text arrives cut by timing, and a progress bar as all its frames."""
     events: list[Event] = []
     for output in json.loads(json.dumps(outputs)):
         output.pop("execution_count", None)
         if plain := output.get("data", {}).get("text/plain"):
             output["data"]["text/plain"] = ADDRESS.sub("0x…", plain)
+        if "traceback" in output:
+            output["evalue"] = _without_machine_paths(output["evalue"], root)
+            output["traceback"] = [_without_machine_paths(t, root) for t in output["traceback"]]
         if "name" in output and events and events[-1].get("name") == output["name"]:
             events[-1]["text"] += output["text"]
         else:
@@ -87,9 +105,12 @@ def _run_cell(kernel: Kernel, step: Step, notebook: Any) -> list[Event]:
     return events
 
 
-def _run_cells(kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints) -> None:
-    notebook = _notebook()
+def _run_cells(
+    kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints, turns: Turns
+) -> None:
+    notebook, root = _notebook(), checkpoints.project.root
     for step in unit.steps:
+        turns.wait(unit, step.rank)
         kernel.begin(step.place(), step.options["timeout"])
         run.steps.append(events := _run_cell(kernel, step, notebook))
         errors = [event for event in events if event["type"] == "error"]
@@ -107,7 +128,8 @@ def _run_cells(kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints) -
                 run.failure = _failure(step, recorded[-1])
                 return
     for events, cell in zip(run.steps, notebook.nb.cells, strict=True):
-        events[:] = [event for event in events if event["type"] != "error"] + _settled(cell.outputs)
+        events[:] = [event for event in events if event["type"] != "error"]
+        events += _settled(cell.outputs, root)
     notebook.set_widgets_metadata()
     if widgets := notebook.nb.metadata.get("widgets"):
         run.page.append({"type": "widgets", "state": json.loads(json.dumps(widgets))})
@@ -148,7 +170,7 @@ def _taken(events: list[Event], step: Step, kernel: Kernel, run: Run) -> bool:
 
 
 def _knit(
-    kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints, formats: list[str]
+    kernel: Kernel, unit: Unit, run: Run, checkpoints: Checkpoints, turns: Turns, formats: list[str]
 ) -> None:
     request = {
         "document": _frame(unit),
@@ -164,6 +186,7 @@ def _knit(
     ):
         return
     for step in unit.steps:
+        turns.wait(unit, step.rank)
         kernel.begin(step.place(), step.options["timeout"])
         run.steps.append([])
         is_chunk = "head" in step.request
@@ -179,7 +202,9 @@ def _knit(
     _taken(kernel.events("page"), step, kernel, run)
 
 
-def _run_once(unit: Unit, project: Project, stop: threading.Event, formats: list[str]) -> Run:
+def _run_once(
+    unit: Unit, project: Project, stop: threading.Event, turns: Turns, formats: list[str]
+) -> Run:
     directory = project.root / unit.directory
     settings = {
         **{"language": unit.language, "lang": unit.lang, "setup": unit.settings},
@@ -189,7 +214,9 @@ def _run_once(unit: Unit, project: Project, stop: threading.Event, formats: list
             "directory": str(directory),
         },
     }
-    checkpoints = Checkpoints(unit, project, formats == unit.settings.get("formats", []))
+    # A checkpoint knows nothing of what the other language did to its files.
+    is_resumable = formats == unit.settings.get("formats", []) and not turns.is_shared
+    checkpoints = Checkpoints(unit, project, is_resumable)
     # As in Quarto, R starts at the root, where its profile is, and knitr moves it.
     with checkpoints.kernel(project.root if unit.language == "r" else directory, stop) as kernel:
         run = Run(home=kernel.home, spared=checkpoints.spared)
@@ -198,9 +225,9 @@ def _run_once(unit: Unit, project: Project, stop: threading.Event, formats: list
         kernel.begin(unit.place)
         _start(kernel, settings)
         if unit.language == "r":
-            _knit(kernel, unit, run, checkpoints, formats)
+            _knit(kernel, unit, run, checkpoints, turns, formats)
         else:
-            _run_cells(kernel, unit, run, checkpoints)
+            _run_cells(kernel, unit, run, checkpoints, turns)
         kernel.begin(unit.place)
         run.report = kernel.ask("report")[-1]
         run.trace = kernel.reader.read()
@@ -212,17 +239,34 @@ def _start(kernel: Kernel, settings: dict[str, Any]) -> None:
         kernel.events("start", settings)
     except BookError as error:
         language = settings["language"]
-        fix = "R chunks need R with rmarkdown, and rpy2: install chiffres[r]" * (language == "r")
+        fix = ""
+        if language == "r":
+            fix = "R chunks need R on the PATH, with the rmarkdown package"
+            if importlib.util.find_spec("rpy2") is None:
+                fix = "R chunks need rpy2: install chiffres[r]"
         raise kernel.fault(f"cannot start {language}: {error.finding.message}", fix) from None
 
 
-def execute(unit: Unit, project: Project, stop: threading.Event) -> Run:
+def _check_r_versions(unit: Unit, versions: Versions) -> None:
+    for name, (package, least) in LEAST_FOR_R.items():
+        found = versions.version(package)
+        numbers = tuple(map(int, re.findall(r"\d+", found)))
+        if numbers and numbers < least:
+            needed = ".".join(map(str, least))
+            message = f"R chunks need {name} {needed} or later, and this is {name} {found}"
+            raise BookError(unit.place, message, f"upgrade {name}", "execution")
+
+
+def execute(unit: Unit, project: Project, stop: threading.Event, turns: Turns) -> Run:
+    """A chunk's error comes back in the run. A kernel that dies or times out raises BookError."""
+    if unit.language == "r":
+        _check_r_versions(unit, Versions(project))
     formats = unit.settings.get("formats", [])
-    run = _run_once(unit, project, stop, formats)
+    run = _run_once(unit, project, stop, turns, formats)
     asked = any(event.pop("asked_format", False) for event in run.page)
     if not run.failure and (asked or ASKS_FORMAT.search(_chunks(unit) if formats else "")):
         for rank, format in list(enumerate(formats))[1:]:
-            _adopt(run, _run_once(unit, project, stop, [format]), rank, unit)
+            _adopt(run, _run_once(unit, project, stop, turns, [format]), rank, unit)
     return run
 
 

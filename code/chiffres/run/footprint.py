@@ -1,118 +1,90 @@
-"""All that a run depended on, on this machine, and whether it still stands as it stood."""
+"""Every path that a run touched, each with its state when the run ended."""
 
-import hashlib
-import mmap
 import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+import sysconfig
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from chiffres.files import ABSENT, TOOL, digest, file_digest
+from chiffres.files import TOOL
+from chiffres.run.disk import EXAMINED, LISTED, READ, SEARCHED, WRITTEN, Disk, is_outside
 from chiffres.run.trace import Trace
 
-INSTALLED = (f"{sys.prefix}/", f"{sys.base_prefix}/", "/usr/", "/lib")
-# Not files, or caches that a library keeps of what else it reads.
-NOT_INPUTS = re.compile(
-    r"^/(proc|sys|dev|run|chiffres)(/|$)|/__pycache__(/|$)|/fontconfig(/|$)|/\.cache/R/sass/|/fontlist-v[\w.-]+$"
+INSTALLED = (
+    *(sys.prefix, sys.base_prefix, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")),
+    *("/usr", "/lib", "/lib64", "/bin", "/sbin", "/etc"),
 )
-# They tell where or how a command was started, and differ between a terminal and a render.
-NOT_SETTINGS = re.compile(
-    r"_|(OLD)?PWD|SHLVL|NO_COLOR|(QUARTO_(?!PROFILE)|DENO_|CHIFFRES_|PYTEST_|SSH_|XDG_SESSION)\w*"
+# Outside the project only: what is not a file, and indexes that the system or a library keeps of
+# other things. What a run finds through an index is traced in its own right.
+NOT_FILES = re.compile(
+    r"^/(proc|sys|dev(?!/shm/))(/|$)|^/etc/(ld\.so\.cache|passwd|group)$"
+    r"|cache/fontconfig(/|$)|/\.cache/R/sass(/|$)|/fontlist-v[\w.-]+$"
 )
-# How a path was used, which decides what a change is.
-READ, LISTED, SEARCHED, EXAMINED = "read", "listed", "searched", "examined"
+# In place of a state. It equals none, so the footprint never holds.
+CHANGED_DURING_THE_RUN = "changed during the run"
+AN_INSTALLED_FILE = "an installed package"
 
 
-def _fingerprint(value: str) -> str:
-    return hashlib.sha256(os.fsencode(value)).hexdigest()[:16]
+def _is_in(path: str, folders: tuple[str, ...]) -> bool:
+    """Each of the folders ends with a slash."""
+    return f"{path}/".startswith(folders)
 
 
-def settings_in(environment: Mapping[str, str]) -> dict[str, str]:
-    """Without their values, and without the repeats that nested activations add to a path."""
-    return {
-        name: _fingerprint(":".join(dict.fromkeys(text.split(":"))) if "PATH" in name else text)
-        for name, text in environment.items()
-        if not NOT_SETTINGS.fullmatch(name)
-    }
+def folder_of(name: str) -> str:
+    return os.path.dirname(name) or "."  # noqa: PTH120
 
 
-class Disk:
-    """Today's state of files, each looked at once. Paths in the project are relative to it."""
+def _written_by(trace: Trace) -> set[str]:
+    written = set(trace.written)
+    for path in trace.maybe_written - written:
+        if not os.path.exists(path) or os.stat(path).st_ctime >= trace.started:  # noqa: PTH110, PTH116
+            written.add(path)
+    for moved in trace.moved:
+        for folder, folders, files in os.walk(moved):
+            written.update(f"{folder}/{name}" for name in (*folders, *files))
+    if moved_folders := tuple(f"{path}/" for path in trace.moved):
+        used = trace.read | trace.examined | trace.listed
+        written.update(path for path in used if path.startswith(moved_folders))
+    return written
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._states: dict[tuple[str, str], str] = {}
-        self._listings: dict[str, list[str]] = {}
-        self._mentions: dict[tuple[str, str], bool] = {}
-        # Every unit asks for the same thousands of installed files.
-        self.examined = cache(partial(self._state, EXAMINED))
 
-    def state(self, use: str, name: str, modules: frozenset[str] = frozenset()) -> str:
-        if use == SEARCHED:
-            return digest([e for e in self._listing(name) if e.partition(".")[0] in modules])
-        if (use, name) not in self._states:
-            self._states[use, name] = self._state(use, name)
-        return self._states[use, name]
+def _detector(moment: float) -> Callable[[str], bool]:
+    """Tells whether a path's file changed after this moment, or the path now leads elsewhere."""
 
-    def _listing(self, name: str) -> list[str]:
-        if name not in self._listings:
-            self._listings[name] = []
-            with suppress(OSError):
-                entries = os.listdir(self.root / name)  # noqa: PTH208
-                self._listings[name] = sorted(
-                    e for e in entries if re.search(r"^\w+$|\.(py|so)$", e)
-                )
-        return self._listings[name]
-
-    def _state(self, use: str, name: str) -> str:
-        is_outside = name[0] == "/"
+    @cache
+    def has_changed(path: str) -> bool:
         try:
-            status = os.stat(name if is_outside else self.root / name)  # noqa: PTH116
-            if stat.S_ISDIR(status.st_mode) and use == EXAMINED:
-                return "folder"
-            if stat.S_ISDIR(status.st_mode) or (use == READ and not is_outside):
-                return file_digest(self.root / name)
-        except (FileNotFoundError, NotADirectoryError):
-            return ABSENT
-        except OSError as error:
-            return str(error.strerror)
-        # An installer sets the time of change of every copy that it links to, and so does a clone.
-        changed = status.st_ctime_ns if is_outside and not name.startswith(INSTALLED) else 0
-        return f"{status.st_size} {status.st_mtime_ns} {changed}"
+            status = os.lstat(path)
+        except OSError:
+            return False
+        # A new entry gives a folder's two times one value. A rename moves the time of change alone.
+        has_only_new_entries = (
+            stat.S_ISDIR(status.st_mode) and status.st_ctime_ns == status.st_mtime_ns
+        )
+        if status.st_ctime > moment and not has_only_new_entries:
+            return True
+        if stat.S_ISLNK(status.st_mode) and os.path.exists(path):  # noqa: PTH110
+            return has_changed(os.path.realpath(path)) or has_changed(folder_of(path))
+        return path != "/" and has_changed(folder_of(path))
 
-    def mentions(self, name: str, variable: str) -> bool:
-        if (name, variable) not in self._mentions:
-            self._mentions[name, variable] = False
-            word = re.compile(rb"(?<![A-Z_])%b(?![A-Z_])" % re.escape(os.fsencode(variable)))
-            with (
-                suppress(OSError, ValueError),
-                (self.root / name).open("rb") as file,
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
-            ):
-                first = content.find(os.fsencode(variable))
-                self._mentions[name, variable] = first >= 0 and bool(word.search(content, first))
-        return self._mentions[name, variable]
+    return has_changed
 
 
 @dataclass
 class Footprint:
+    # Where the project lay.
+    root: str = ""
     # For each use, the state of each path.
     paths: dict[str, dict[str, str]] = field(default_factory=dict)
     # Installed files are many and seldom change, so one digest stands for all their states.
     installed: list[str] = field(default_factory=list)
     installed_state: str = ""
-    written: list[str] = field(default_factory=list)
+    # The modules that the run tried to import.
     modules: list[str] = field(default_factory=list)
-    settings: dict[str, str] = field(default_factory=dict)
-    # Variables that the run asked for, and those found since to be named in none of its files.
-    asked: list[str] = field(default_factory=list)
-    unknown_to_it: list[str] = field(default_factory=list)
 
     @classmethod
     def of(
@@ -120,84 +92,140 @@ class Footprint:
         trace: Trace,
         disk: Disk,
         ignored: Iterable[Path],
-        modules: Iterable[str] = (),
+        modules: Collection[str] = (),
         import_folders: Iterable[str] = (),
     ) -> "Footprint":
-        root, skipped = f"{disk.root}/", tuple(f"{folder}/" for folder in (*ignored, TOOL))
+        """With the states that `disk` sees now. `ignored` are the tool's own folders."""
+        root, own = f"{disk.root}/", [*ignored, TOOL]
+        skipped = tuple(f"{folder}/" for folder in own)
+        # Resolving a path looks at each folder above it.
+        above = {str(parent) for folder in (*own, Path(root)) for parent in folder.parents}
+        # A project that lies in one of these places is not installed software.
+        installed = tuple(f"{place}/" for place in INSTALLED if not root.startswith(f"{place}/"))
 
-        def names(paths: set[str]) -> list[str]:
-            kept = (p for p in paths if not (f"{p}/".startswith(skipped) or NOT_INPUTS.search(p)))
-            return sorted((f"{p}/".removeprefix(root)[:-1] or ".") if p != "/" else p for p in kept)
+        def names(paths: set[str]) -> Iterator[str]:
+            for path in sorted(paths):
+                if _is_in(path, skipped) or "/__pycache__/" in f"{path}/":
+                    continue
+                if _is_in(path, (root,)):
+                    yield path[len(root) :] or "."
+                elif not NOT_FILES.search(path):
+                    yield path
 
+        written = _written_by(trace)
         searched = trace.searched | (trace.maybe_searched & set(import_folders))
-        listed = trace.listed | (trace.maybe_searched - searched)
-        listed = {path for path in listed if not path.startswith(INSTALLED)}
         # A module's file is only examined when its bytecode is read in its place.
         read = trace.read | {path for path in trace.examined if path.endswith(".py")}
-        is_installed = {
-            p for p in read | trace.examined if p.startswith(INSTALLED) and p[: len(root)] != root
-        }
+        examined = trace.examined - above
+        software = {path for path in (read | examined) - written if _is_in(path, installed)}
         uses = {
-            READ: read - is_installed,
-            LISTED: listed,
-            SEARCHED: {
-                p for p in searched if not p.startswith(INSTALLED) or p.endswith("-packages")
-            },
-            EXAMINED: (trace.examined | trace.absent) - read - is_installed,
+            READ: read - software,
+            # Shared memory outside the project serves the run's own workers, and dies with them.
+            WRITTEN: {p for p in written if p.startswith(root) or not p.startswith("/dev/shm/")},
+            LISTED: trace.listed | (trace.maybe_searched - searched),
+            SEARCHED: {p for p in searched if not _is_in(p, installed) or p.endswith("-packages")},
+            EXAMINED: (examined | trace.absent) - above - read - written - software,
         }
-        footprint = cls(installed=names(is_installed), modules=sorted(modules))
-        footprint.written = [name for name in names(trace.written) if name[0] != "/"]
-        footprint.written = [name for name in footprint.written if (disk.root / name).is_file()]
-        footprint.installed_state = footprint._installed_state(disk)
+        footprint = cls(disk.root, installed=list(names(software)), modules=sorted(modules))
+        footprint.installed_state = disk.installed_state(footprint.installed)
+        tried = frozenset(modules)
         for use, paths in uses.items():
-            footprint.paths[use] = {n: disk.state(use, n, frozenset(modules)) for n in names(paths)}
-        # What appeared after the run had looked for it is a change already.
-        footprint.paths[EXAMINED] |= dict.fromkeys(
-            names(trace.absent - read - trace.examined), ABSENT
-        )
+            footprint.paths[use] = {name: disk.state(use, name, tried) for name in names(paths)}
         return footprint
 
-    @classmethod
-    def of_unit(
-        cls,
-        trace: Trace,
-        disk: Disk,
-        ignored: Iterable[Path],
-        report: Mapping[str, Any],
-        environment: Mapping[str, str],
-    ) -> "Footprint":
-        """With what its kernel reports, which no system call shows."""
-        footprint = cls.of(trace, disk, ignored, report["modules"], report["import_folders"])
-        footprint.settings, footprint.asked = settings_in(environment), report["variables"]
-        return footprint
+    def changed_during(
+        self, trace: Trace, disk: Disk, moment: float, written_beside: Collection[str] = ()
+    ) -> list[str]:
+        """The inputs that something else changed after `moment`, when the traced run began.
 
-    def _installed_state(self, disk: Disk) -> str:
-        return _fingerprint("".join(map(disk.examined, self.installed)))
+        The run may have seen the version before. Call it after the states were taken.
+        `written_beside` are the names that a run which took turns with it wrote.
+        """
+        has_changed, written = _detector(moment), {*self.paths[WRITTEN], *written_beside}
+        found = trace.read | trace.listed | trace.examined
+        # A folder that the run renamed makes all that it holds look changed.
+        moved = tuple(f"{path}/" for path in trace.moved)
+        own_folders = set(map(folder_of, written))
+
+        @cache
+        def own_paths() -> set[str]:
+            return {os.path.realpath(disk.path(name)) for name in written}
+
+        def is_foreign(path: str) -> bool:
+            return not _is_in(path, moved) and os.path.realpath(path) not in own_paths()
+
+        def has_new_entries(name: str, path: str) -> bool:
+            if not os.path.isdir(path) or os.stat(path).st_mtime <= moment:  # noqa: PTH112, PTH116
+                return False
+            if name not in own_folders:
+                return True
+            files = (entry.path for entry in os.scandir(path) if entry.is_file())
+            return any(has_changed(file) and is_foreign(file) for file in files)
+
+        def is_changed(name: str) -> bool:
+            path = os.path.normpath(disk.path(name))
+            if name in self.paths[LISTED] and has_new_entries(name, path):
+                return True
+            is_gone = path in found and not os.path.lexists(path)
+            return (is_gone or has_changed(path)) and is_foreign(path)
+
+        inputs = (*self.paths[READ], *self.paths[LISTED], *self.paths[EXAMINED], *self.installed)
+        return [name for name in inputs if name not in written and is_changed(name)]
+
+    def invalidate(self, names: Iterable[str]) -> None:
+        """From now on, `changed_paths` gives these names."""
+        self.paths[READ] |= dict.fromkeys(names, CHANGED_DURING_THE_RUN)
 
     def changed_paths(self, disk: Disk) -> Iterator[str]:
-        modules = frozenset(self.modules)
+        """The names whose state is no longer the recorded one; none if the footprint holds."""
+        modules, has_moved = frozenset(self.modules), self.root != disk.root
         for use, states in self.paths.items():
-            yield from (
-                name for name, was in states.items() if disk.state(use, name, modules) != was
-            )
-        yield from (name for name in self.written if not (disk.root / name).exists())
-        if self._installed_state(disk) != self.installed_state:
-            yield "an installed package"
-
-    def changed_variables(self, disk: Disk, settings: dict[str, str], code: str) -> Iterator[str]:
-        """Compiled code and other programs ask for a variable unseen, but must hold its name."""
-        names = {name for name, _ in settings.items() ^ self.settings.items()}
-        for name in sorted(names - set(self.unknown_to_it)):
-            files = (*self.paths[READ], *self.installed)
-            if name in self.asked or name in code or any(disk.mentions(f, name) for f in files):
-                yield f"${name}"
-            else:
-                self.unknown_to_it.append(name)
-
-    def touched_since(self, root: Path, moment: float) -> Iterator[str]:
-        """What was saved while the run went on: it may have read the version before."""
-        own_folders = {os.path.dirname(name) or "." for name in self.written}  # noqa: PTH120
-        for name in (*self.paths[READ], *(self.paths[LISTED].keys() - own_folders)):
-            with suppress(OSError):
-                if (root / name).stat().st_ctime > moment:
+            for name, was in states.items():
+                if disk.state(use, name, modules) != was or (
+                    has_moved and self._differs_elsewhere(use, name, disk)
+                ):
                     yield name
+        if disk.installed_state(self.installed) != self.installed_state:
+            yield AN_INSTALLED_FILE
+
+    def _differs_elsewhere(self, use: str, name: str, disk: Disk) -> bool:
+        """In a moved or copied project, a path has two meanings, and both must hold.
+
+        The trace cannot tell a path that the code spells in full from one that it found by
+        starting from the project.
+        """
+        if not is_outside(name):
+            if not os.path.isdir(self.root):  # noqa: PTH112
+                return False
+            other = os.path.relpath(f"{self.root}/{name}", disk.root)
+            other = "." if name == "." and use == LISTED else other
+        elif _is_the_machines(name, self.root):
+            return False
+        else:
+            other = os.path.normpath(disk.path(os.path.relpath(name, self.root)))
+        return disk.state(use, other, frozenset(self.modules)) != self.paths[use][name]
+
+    def new_states(self, names: Collection[str], disk: Disk) -> dict[str, dict[str, str]]:
+        """By use, today's states of those of these names that have changed since the run ended."""
+        modules = frozenset(self.modules)
+        return {
+            use: {
+                name: now
+                for name, was in states.items()
+                if name in names
+                and was != CHANGED_DURING_THE_RUN
+                and (now := disk.state(use, name, modules)) != was
+            }
+            for use, states in self.paths.items()
+        }
+
+
+def _is_the_machines(path: str, root: str) -> bool:
+    """Whether it is installed software or a user's setting, which no project takes along."""
+    home = str(Path.home())
+    places = tuple(f"{place}/" for place in INSTALLED if not f"{root}/".startswith(f"{place}/"))
+    return (
+        _is_in(path, places)
+        or path.startswith(f"{home}/.")
+        or any(f"{place}/".startswith(f"{path}/") for place in (home, *places))
+    )

@@ -17,7 +17,9 @@ from typing import Any
 from chiffres.files import TOOL
 from chiffres.findings import BookError, Place
 from chiffres.in_kernel.channel import DONE, EVENT, FAULT
-from chiffres.run.trace import TraceReader, traced
+from chiffres.run.environment import withholding_the_session
+from chiffres.run.strace import traced
+from chiffres.run.trace import TraceReader
 from chiffres.run.units import Event
 
 START_SECONDS = 120
@@ -56,7 +58,7 @@ class Kernel:
 
     def _variables(self, environment: dict[str, str]) -> dict[str, str]:
         private = dict.fromkeys(("TMPDIR", "IPYTHONDIR"), str(self.scratch))
-        return tool_environment(environment) | private
+        return withholding_the_session(tool_environment(environment)) | private
 
     def start(self, folder: Path, environment: dict[str, str]) -> None:
         self.scratch.mkdir()

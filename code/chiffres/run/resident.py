@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from chiffres.files import digest
+from chiffres.files import digest, write_if_changed
 from chiffres.project import Project
 from chiffres.run.keeper import SOCKET
 from chiffres.run.kernel import tool_environment
@@ -46,7 +46,7 @@ def folder_of(project: Project) -> Path | None:
     token = project.state_dir / TOKEN
     with locked(project.state_dir):
         if not token.exists():
-            token.write_text(uuid.uuid4().hex)
+            write_if_changed(token, uuid.uuid4().hex)
     parent = Path(tempfile.gettempdir()).resolve()
     parent = Path("/tmp") if len(bytes(parent)) > MAX_TEMPORARY_PATH else parent
     name = digest(token.read_text(), str(project.root), os.getuid())[:16]

@@ -12,6 +12,7 @@ from chiffres.parse.tokens import tokenize
 from chiffres.run.units import Event
 
 FORMAT = 2
+CODE_SUFFIXES = (".py", ".r")
 
 
 def portable_digest(path: Path) -> str:

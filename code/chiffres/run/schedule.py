@@ -1,59 +1,150 @@
-"""Gives each unit a result: from the cache, from its committed copy, or by running it."""
+"""Gives each unit a result: from the cache, from its committed copy, or by running it.
+
+Units run side by side until their traces show that they share a file. Those that do form a group,
+which runs in the book's order. After each round, every result is checked against the disk again,
+and those that no longer hold are run again.
+"""
 
 import os
-import re
 import sys
 import threading
-import time
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from chiffres.files import ABSENT
 from chiffres.findings import BookError, Finding
 from chiffres.project import Project
 from chiffres.report import say
-from chiffres.run.chance import why_volatile
-from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import EXAMINED, LISTED, READ, Disk, Footprint
-from chiffres.run.results import Result, portable_digest
-from chiffres.run.store import Store
-from chiffres.run.trace import Trace
+from chiffres.run.disk import Disk
+from chiffres.run.results import Result
+from chiffres.run.sharing import (
+    Group,
+    Stage,
+    affected_by,
+    digest_of,
+    files_written,
+    groups_of,
+    one_group,
+)
+from chiffres.run.store import Entry, Store
+from chiffres.run.strace import why_untraced
 from chiffres.run.units import Unit
 
-if TYPE_CHECKING:
-    from chiffres.run.execute import Run
-
-# Libraries try any text as a path, and Python several endings for a package's first file.
-FILE_NAME = re.compile(r"(?!.*(__init__|pydevd))[\w ./-]{0,200}\.[a-zA-Z]\w{0,9}")
-
-
-def _changed_meanwhile(unit: Unit, name: str) -> BookError:
-    message = f"{name} changed while the book's code was running"
-    return BookError(unit.place, message, "run the build again", "stale")
+# How often the same units are run for inputs that change under them.
+MAX_ROUNDS = 3
 
 
 class Runner:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    """`units` are all those of the book, in its order."""
+
+    def __init__(self, project: Project, units: list[Unit]) -> None:
+        self.project, self.units = project, units
         self.store = Store(project)
         self.results: dict[Unit, Result] = {}
         self.failures: dict[Unit, Finding] = {}
         # Units whose data is not on this machine, with the files they lack.
         self.not_recomputed: dict[Unit, list[str]] = {}
         self._stop = threading.Event()
+        self._is_untraced = False
+        self._finished: list[Unit] = []
+        self._expected = 0
 
-    def stale(self, units: list[Unit]) -> list[Unit]:
-        """Take the results that still hold, and return the units that have to run."""
-        for unit in units:
-            if unit not in self.results and unit not in self.failures:
-                try:
-                    if result := self.store.cached(unit) or self._committed(unit):
-                        self.results[unit] = result
-                except BookError as error:
-                    self.failures[unit] = error.finding
-        return [unit for unit in units if unit not in self.results and unit not in self.failures]
+    def stale(self, wanted: list[Unit]) -> list[Group]:
+        """Takes the results that hold, and returns the groups that have to run for the others."""
+        disk, stale = Disk(self.project), []
+        for group in self._groups(wanted):
+            if not self._take(group, disk):
+                stale.append(group)
+        return stale
+
+    def run(self, wanted: list[Unit]) -> None:
+        """Each wanted unit ends up in `results` or in `failures`."""
+        if not (stale := self.stale(wanted)):
+            return
+        with self._alone() as has_waited:
+            if has_waited:
+                self.store.reload()
+                stale = self.stale(wanted)
+            if stale and not self._is_untraced and (reason := why_untraced()):
+                say(f"no cache: {reason}. Every unit runs each time, in the book's order")
+                self._is_untraced = True
+                stale = self.stale(wanted)
+            rounds: Counter[tuple[Group, ...]] = Counter()
+            while stale and rounds[tuple(stale)] < MAX_ROUNDS:
+                rounds[tuple(stale)] += 1
+                self._run_round(stale)
+                stale = self.stale(wanted)
+            for group in stale:
+                self._take_as_it_is(group)
+
+    @contextmanager
+    def _alone(self) -> Iterator[bool]:
+        """Keeps other commands from running code. Gives whether it had to wait for one."""
+        from filelock import FileLock, Timeout
+
+        lock, has_waited = FileLock(self.project.state_dir / "run.lock"), False
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            say("waiting for another command that is running this project's code")
+            lock.acquire()
+            has_waited = True
+        try:
+            yield has_waited
+        finally:
+            lock.release()
+
+    def _groups(self, wanted: list[Unit]) -> list[Group]:
+        if self._is_untraced:
+            return [one_group([unit for unit in self.units if unit in wanted])]
+        footprints = {u: found for u in self.units if (found := self.store.last_footprint(u))}
+        groups = groups_of(self.units, footprints)
+        return [group for group in groups if not set(group.units).isdisjoint(wanted)]
+
+    def _take(self, group: Group, disk: Disk) -> bool:
+        """Whether nothing in the group has to run. A failure stands for the units after it."""
+        for unit in group.units:
+            self.results.pop(unit, None)
+            self.failures.pop(unit, None)
+        results: dict[Unit, Result] = {}
+        for stage in group.stages:
+            found = {unit: self._outcome(unit, stage, group, disk, True) for unit in stage}
+            if None in found.values():
+                return False
+            results |= {unit: each for unit, each in found.items() if isinstance(each, Result)}
+            if failures := {u: each for u, each in found.items() if isinstance(each, Finding)}:
+                first = next(iter(failures.values()))
+                self.failures |= {u: first for u in group.units if u not in results} | failures
+                break
+        self.results |= results
+        return True
+
+    def _outcome(
+        self, unit: Unit, stage: Stage, group: Group, disk: Disk, as_the_group_left: bool
+    ) -> Result | Finding | None:
+        """What running the unit on this disk would give, if that is known without running it."""
+        entry, digest = self.store.entry(unit), group.digest if as_the_group_left else ""
+        is_usable = entry and self._ran_right(unit, entry, stage, group)
+        if entry and is_usable and self.store.holds(unit, entry, disk, digest):
+            self.not_recomputed.pop(unit, None)
+            return entry.result or entry.failure
+        try:
+            return self._committed(unit)
+        except BookError as error:
+            return error.finding
+
+    def _ran_right(self, unit: Unit, entry: Entry, stage: Stage, group: Group) -> bool:
+        """False if its run may have met another's, in a way that its footprint cannot show."""
+        if not entry.inputs or self.store.is_vouched_for(entry):
+            return True
+        if entry.stage != digest_of(stage):
+            return False
+        if entry.ran_in_order or len(group.units) == 1:
+            return True
+        others = (self.store.last_footprint(other) for other in group.units if other is not unit)
+        written = files_written(entry.inputs.footprint)
+        return not entry.failure and not any(written & files_written(o) for o in others if o)
 
     def _committed(self, unit: Unit) -> Result | None:
         if not self.project.missing_data or not (result := self.store.committed(unit)):
@@ -67,111 +158,97 @@ class Runner:
         self.not_recomputed[unit] = missing
         return result
 
-    def run(self, units: list[Unit]) -> None:
-        units = sorted(self.stale(units), key=self.store.expected_seconds, reverse=True)
-        if not units:
-            return
-        from concurrent.futures import ThreadPoolExecutor, as_completed
+    def _run_round(self, groups: list[Group]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
 
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        jobs = min(len(units), int(self.project.settings.get("jobs", cores)))
-        cause = f", since {change} changed" if (change := self.store.changes.get(units[0])) else ""
-        say(f"running {len(units)} stale unit(s), {jobs} at a time: first {units[0]}{cause}")
+        jobs = int(self.project.settings.get("jobs", cores))
+        if jobs > 1:
+            groups = sorted(groups, key=lambda g: -sum(map(self.store.expected_seconds, g.units)))
+        self._finished, self._expected = [], sum(len(group.units) for group in groups)
+        changes, units = self.store.changes, groups[0].units
+        first = next((unit for unit in units if unit in changes), units[0])
+        cause = f", since {changes[first]} changed" if first in changes else ""
+        jobs = min(jobs, len(groups))
+        say(f"running {self._expected} stale unit(s), {jobs} at a time: first {first}{cause}")
         with ThreadPoolExecutor(jobs) as pool:
             try:
-                running = {pool.submit(self._run_one, unit): unit for unit in units}
-                for count, done in enumerate(as_completed(running), 1):
-                    say(f"[{count}/{len(units)}] {running[done]} {done.result()}")
+                list(pool.map(self._run_group, groups))
             except BaseException:
                 self._stop.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-        self._drop_overtaken()
 
-    def _drop_overtaken(self) -> None:
-        """A result that held when the run began may rest on a file that has changed since."""
-        now = Disk(self.project.root)
-        for unit, footprint in self.store.footprints.items():
-            changed = (
-                name for name in footprint.changed_paths(now) if name in footprint.paths[READ]
-            )
-            if unit in self.results and (name := next(changed, None)):
-                self.failures[unit] = _changed_meanwhile(unit, name).finding
-                del self.results[unit]
+    def _run_group(self, group: Group) -> None:
+        if len(group.stages) == 1:
+            self._run_stage(group.stages[0], in_order=len(group.units) > 1)
+            return
+        # A second pass gives an early unit what a later one wrote, as a second render would.
+        for _ in range(2):
+            done = self._run_in_order(group)
+            if not self._note_later_writes(group, done):
+                break
 
-    def shared_files(self) -> Iterator[Finding]:
-        """Units run in any order, and a cached one not at all, so none may feed another."""
-        writers = {name: unit for unit, result in self.results.items() for name in result.written}
-        for unit, result in self.results.items():
-            for name in (name for name in result.files if writers.get(name, unit) is not unit):
-                message = f"this code reads {name}, which {writers[name]} writes"
-                fix = "write it in a 'prepare' hook, or compute it in a module that both import"
-                yield Finding(unit.place, "stale", message, fix)
+    def _run_in_order(self, group: Group) -> list[Stage]:
+        """Runs each stage that does not hold when its turn comes, up to the first that fails."""
+        for count, stage in enumerate(group.stages, 1):
+            disk = Disk(self.project)
+            outcomes = [self._outcome(unit, stage, group, disk, False) for unit in stage]
+            if None in outcomes:
+                outcomes = self._run_stage(stage, in_order=True)
+            if any(isinstance(outcome, Finding) for outcome in outcomes):
+                return list(group.stages[:count])
+        return list(group.stages)
 
-    def _run_one(self, unit: Unit) -> str:
-        from filelock import FileLock
+    def _note_later_writes(self, group: Group, done: list[Stage]) -> bool:
+        """Notes in each entry what the stages after it made of its files.
 
-        from chiffres.run.execute import execute
+        Returns whether one of those files is an input that no stage up to its own had written.
+        """
+        disk, has_changed_an_input = Disk(self.project), False
+        entries = [
+            {u: (e, e.inputs.footprint) for u in stage if (e := self.store.entry(u)) and e.inputs}
+            for stage in done
+        ]
+        written = [
+            {name for _, footprint in stage.values() for name in files_written(footprint)}
+            for stage in entries
+        ]
+        for rank, stage in enumerate(entries, 1):
+            so_far, later = set().union(*written[:rank]), set().union(*written[rank:])
+            for unit, (entry, footprint) in stage.items():
+                states = footprint.new_states(affected_by(later, footprint), disk)
+                changed = {name for names in states.values() for name in names}
+                has_changed_an_input |= bool(changed - so_far)
+                self.store.save(unit, replace(entry, group=group.digest, later_states=states))
+        return has_changed_an_input
 
-        self.store.folder(unit).mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self.store.folder(unit) / "lock"):
-                if result := self.store.cached(unit):
-                    self.results[unit] = result
-                    return "was run by another build"
-                started = time.time()
-                run = execute(unit, self.project, self._stop)
-                result, footprint = self._result_of(run, unit, started)
-                self.store.save(unit, result, footprint)
-                self.store.note_seconds(unit, time.time() - started + run.spared)
-                self.results[unit] = result
-        except BookError as error:
-            self.failures[unit] = error.finding
-            return "failed"
-        again = f", and runs each time: {result.volatile}" if result.volatile else ""
-        resumed = f", resumed after {run.resumed_after}" if run.resumed_after else ""
-        return f"{time.time() - started:.1f} s{resumed}{again}"
+    def _run_stage(self, stage: Stage, in_order: bool) -> list[Result | Finding | None]:
+        from chiffres.run.entries import run_stage
 
-    def _result_of(self, run: "Run", unit: Unit, started: float) -> tuple[Result, Footprint]:
-        root = self.project.root
-        footprint = Footprint.of_unit(
-            run.trace or self._guessed_trace(unit),
-            Disk(root),
-            [run.home, self.project.state_dir],
-            run.report,
-            kernel_environment(unit, self.project),
-        )
-        absent = [name for name, state in footprint.paths[EXAMINED].items() if state == ABSENT]
-        if run.failure:
-            missing = [name for name in self.project.missing_data if name in absent]
-            fix = self.project.optional_data[missing[0]] if missing else run.failure.finding.fix
-            run.failure.finding = replace(run.failure.finding, fix=fix)
-            raise run.failure
-        touched = list(footprint.touched_since(root, started))
-        for name in (name for name in touched if name[0] != "/" and name in footprint.paths[READ]):
-            raise _changed_meanwhile(unit, name)
+        entries = run_stage(stage, self.store, self._stop)
+        for unit, entry in entries.items():
+            entry.ran_in_order = in_order
+            self.store.save(unit, entry)
+            self._finished.append(unit)
+            count = len(self._finished)
+            say(f"[{count}/{max(count, self._expected)}] {unit} {entry.summary}")
+        return [entry.result or entry.failure for entry in entries.values()]
 
-        looked_for = (
-            n for n in absent if FILE_NAME.fullmatch(n) or n in self.project.optional_data
-        )
-        names = sorted(
-            n
-            for n in (*footprint.paths[READ], *footprint.paths[LISTED], *looked_for)
-            if n[0] != "/"
-        )
-        files = {name: ABSENT if name in absent else portable_digest(root / name) for name in names}
-        packages = self.store.versions.versions_of(run.report["packages"])
-        volatile = why_volatile(unit.steps, run.steps, run.trace, footprint, root)
-        volatile = volatile or "".join(f"{name} changed as it ran" for name in touched[:1])
-        return Result(
-            unit.key, files, packages, footprint.written, run.steps, run.page, volatile
-        ), footprint
-
-    def _guessed_trace(self, unit: Unit) -> Trace:
-        """Enough to keep committed results in step where nothing can be traced."""
-        root, known = self.project.root, self.store.committed(unit)
-        code = "\n".join(step.code for step in unit.steps)
-        names = {name for name in self.project.optional_data if Path(name).name in code}
-        paths = {root / name for name in names | set(known.files if known else ())}
-        read = {str(path) for path in paths if path.exists()}
-        return Trace(read=read, absent=set(map(str, paths)) - read)
+    def _take_as_it_is(self, group: Group) -> None:
+        """Takes the last runs, which cannot be checked, for this command alone."""
+        disk = Disk(self.project)
+        for stage in group.stages:
+            for unit in stage:
+                entry = self.store.entry(unit)
+                if entry and entry.inputs and not self._outcome(unit, stage, group, disk, True):
+                    cause = (
+                        f"{self.store.changes.get(unit, 'a file that it shares')} keeps changing"
+                    )
+                    say(f"{unit} runs each time: {cause}")
+                    result = entry.result and replace(entry.result, volatile=cause)
+                    unchecked = replace(
+                        entry, command=self.store.command, result=result, inputs=None
+                    )
+                    self.store.save(unit, unchecked)
+        self._take(group, disk)

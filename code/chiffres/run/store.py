@@ -3,16 +3,19 @@
 import json
 import os
 import shutil
+import uuid
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
-from chiffres.files import TOOL, digest, file_digest, read_checked, write_checked, write_if_changed
-from chiffres.findings import BookError, Place
+from chiffres.files import TOOL, digest, file_digest, read_checked, write_checked
+from chiffres.findings import BookError, Finding, Place
 from chiffres.project import Project
+from chiffres.run.disk import Disk
 from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import Disk, Footprint, settings_in
+from chiffres.run.footprint import Footprint
+from chiffres.run.inputs import Inputs
 from chiffres.run.processor import DEFAULT
 from chiffres.run.results import Result, portable_digest, unsealed
 from chiffres.run.units import Unit
@@ -28,71 +31,136 @@ VOUCHED_FOR = "CHIFFRES_VOUCHED_FOR"
 
 @cache
 def runtime() -> str:
-    drivers = ["execute", "kernel", "checkpoints", "environment", "processor"]
-    drivers += ["trace", "footprint", "chance", "schedule"]
-    sources = [*sorted(TOOL.glob("in_kernel/*.*")), *(TOOL / f"run/{name}.py" for name in drivers)]
-    return digest([file_digest(path) for path in [*sources, TOOL / "quote/formats.py"]])
+    """A digest of the tool's code that runs units. No entry outlives a change to it."""
+    sources = [*TOOL.glob("in_kernel/*.*"), *TOOL.glob("run/*.py"), TOOL / "quote/formats.py"]
+    return digest([file_digest(path) for path in sorted(sources)])
+
+
+@dataclass
+class Entry:
+    """One run of a unit. It has a result or a failure, and a failure is kept in memory only."""
+
+    # The command that ran it.
+    command: str
+    # The digest of the stage that it ran in.
+    stage: str
+    result: Result | None = None
+    failure: Finding | None = None
+    # None if they are not known: the entry then serves its own command alone.
+    inputs: Inputs | None = None
+    # Whether the units that it shares files with were known, and waited for their turn.
+    ran_in_order: bool = False
+    # The digest of its group, and the states in which that group's later units left its files.
+    group: str = ""
+    later_states: dict[str, dict[str, str]] = field(default_factory=dict)
+    seconds: float = 0
+    # For a run that resumed from a checkpoint: after which chunk, and the time that this spared.
+    resumed_after: str = ""
+    spared_seconds: float = 0
+
+    @classmethod
+    def read(cls, path: Path) -> "Entry | None":
+        """None if the file is missing or damaged, or if another version of the tool wrote it."""
+        if not (content := read_checked(path, runtime())):
+            return None
+        data = json.loads(content)
+        inputs = data["inputs"] and Inputs.from_json(data["inputs"])
+        return cls(**data | {"result": Result(**data["result"]), "inputs": inputs})
+
+    @property
+    def summary(self) -> str:
+        """For the line that reports the run."""
+        if not self.result:
+            return "failed"
+        text = f"{self.seconds:.1f} s"
+        if self.resumed_after:
+            text += f", resumed after {self.resumed_after}"
+        if self.result.volatile and self.inputs:
+            text += f", and runs each time: {self.result.volatile}"
+        return text
 
 
 class Store:
     def __init__(self, project: Project) -> None:
-        self.project = project
-        self.disk, self.versions = Disk(project.root), Versions(project)
+        self.project, self.versions = project, Versions(project)
         folder = "cache" if project.processor == DEFAULT else f"processors/{project.processor}"
         self.cache_dir = project.state_dir / folder
-        self.footprints: dict[Unit, Footprint] = {}
+        self.command = os.environ.get(COMMAND) or uuid.uuid4().hex
         # For a unit whose own code is as it was, the first input found to have changed.
         self.changes: dict[Unit, str] = {}
+        self._entries: dict[Unit, Entry | None] = {}
 
     def folder(self, unit: Unit) -> Path:
         return self.cache_dir / f"{Path(unit.slug).name}-{digest(unit.slug)[:8]}"
 
-    def _entry(self, unit: Unit) -> Path:
-        return self.folder(unit) / f"{digest(unit.key, runtime())[:24]}.result"
+    def _path(self, unit: Unit) -> Path:
+        return self.folder(unit) / f"{unit.key[:24]}.result"
 
-    def cached(self, unit: Unit) -> Result | None:
-        if not (content := read_checked(self._entry(unit))):
-            return None
-        entry = json.loads(content)
-        result, footprint = Result(**entry["result"]), Footprint(**entry["footprint"])
-        if result.volatile and entry["command"] != os.environ.get(COMMAND, ""):
-            return None
-        # Without its data, the command that vouches took the committed result, and not this one.
-        if os.environ.get(VOUCHED_FOR) and not set(self.project.missing_data) & set(result.files):
-            return result
-        settings, known = (
-            settings_in(kernel_environment(unit, self.project)),
-            len(footprint.unknown_to_it),
-        )
-        code = "\n".join(step.code for step in unit.steps)
-        variables = footprint.changed_variables(self.disk, settings, code)
-        if change := next(chain(footprint.changed_paths(self.disk), variables), None):
+    def _newest_first(self, unit: Unit) -> list[Path]:
+        with suppress(FileNotFoundError):
+            paths = self.folder(unit).glob("*.result")
+            return sorted(paths, key=lambda path: -path.stat().st_mtime)
+        return []
+
+    def reload(self) -> None:
+        """Forgets the entries read so far, which another command may have replaced."""
+        self._entries.clear()
+
+    def entry(self, unit: Unit) -> Entry | None:
+        """The last run of the unit's present code, whether or not it still holds."""
+        if unit not in self._entries:
+            self._entries[unit] = Entry.read(self._path(unit))
+        return self._entries[unit]
+
+    def _last_entry(self, unit: Unit) -> Entry | None:
+        """Of its present code if that has been traced, and else of its earlier code."""
+        entry = self.entry(unit)
+        if entry and entry.inputs:
+            return entry
+        return next(map(Entry.read, self._newest_first(unit)), None)
+
+    def last_footprint(self, unit: Unit) -> Footprint | None:
+        entry = self._last_entry(unit)
+        return entry.inputs.footprint if entry and entry.inputs else None
+
+    def is_vouched_for(self, entry: Entry) -> bool:
+        """Whether the command that started this one has checked the entry already."""
+        if not entry.result or not os.environ.get(VOUCHED_FOR):
+            return False
+        # Without its data, that command took the committed result, and not this one.
+        return set(self.project.missing_data).isdisjoint(entry.result.files)
+
+    def holds(self, unit: Unit, entry: Entry, disk: Disk, group: str = "") -> bool:
+        """Whether no input of the entry has changed.
+
+        With the digest of its `group`, files are expected as that group's later units left them.
+        """
+        is_for_one_command = not entry.inputs or (entry.result and entry.result.volatile)
+        if is_for_one_command and entry.command != self.command:
+            return False
+        if not entry.inputs or self.is_vouched_for(entry):
+            return True
+        inputs = entry.inputs.with_states(entry.later_states if group == entry.group else {})
+        known = len(inputs.variables.unused)
+        environment = kernel_environment(unit, self.project)
+        if change := next(inputs.changes(environment, unit.steps, disk), None):
             self.changes[unit] = change
-            return None
-        if len(footprint.unknown_to_it) > known:
+            return False
+        if len(inputs.variables.unused) > known:
             with suppress(OSError):
-                self.save(unit, result, footprint)
-        self.footprints[unit] = footprint
-        return result
+                self.save(unit, entry)
+        return True
 
-    def save(self, unit: Unit, result: Result, footprint: Footprint) -> None:
-        entry = {
-            "result": vars(result),
-            "footprint": vars(footprint),
-            "command": os.environ.get(COMMAND),
-        }
-        write_checked(self._entry(unit), json.dumps(entry).encode())
-        self.footprints[unit] = footprint
-        entries = sorted(self.folder(unit).glob("[!.]*.*"), key=lambda path: -path.stat().st_mtime)
-        for old in entries[KEPT_PER_UNIT:]:
-            old.unlink()
-
-    def note_seconds(self, unit: Unit, seconds: float) -> None:
-        write_if_changed(self.folder(unit) / "seconds", f"{seconds:.1f}")
+    def save(self, unit: Unit, entry: Entry) -> None:
+        self._entries[unit] = entry
+        if entry.result:
+            write_checked(self._path(unit), json.dumps(entry, default=vars).encode(), runtime())
+            for old in self._newest_first(unit)[KEPT_PER_UNIT:]:
+                old.unlink(missing_ok=True)
 
     def expected_seconds(self, unit: Unit) -> float:
-        with suppress(OSError, ValueError):
-            return float((self.folder(unit) / "seconds").read_text())
+        if entry := self._last_entry(unit):
+            return entry.seconds + entry.spared_seconds
         # Never run here: data too large to ship is the best sign of a long unit, then much code.
         heavy = (self.project.root / self.committed_name(unit)).exists()
         return 60 * heavy + sum(len(step.code) for step in unit.steps) / 2000

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ class Step:
     origin: Chunk | Quote | Place
     # All that the kernel is told besides the code, and so all else that can change its result.
     request: dict[str, Any] = field(default_factory=dict)
+    # Its place among the page's steps of both languages. Set-up code comes before all.
+    rank: int = -1
 
     @property
     def options(self) -> Options:
@@ -173,12 +176,13 @@ def is_evaluated(chunk: Chunk, chapter: Chapter) -> bool:
 def units_of(chapter: Chapter, project: Project) -> list[Unit]:
     steps: dict[str, list[Step]] = {language: [] for language in LANGUAGES}
     requests = {"python": _python_request, "r": _r_request}
-    needed = set()
+    needed, ranks = set(), count()
     for block in chapter.in_order():
         if isinstance(block, Chunk):
             # knitr runs the other languages, and lays out the chunks that it does not run.
             language = "python" if block.code.language == "python" else "r"
-            step = Step(code_of(block, project), block, requests[language](block, chapter))
+            request = requests[language](block, chapter)
+            step = Step(code_of(block, project), block, request, next(ranks))
             if is_evaluated(block, chapter):
                 needed.add(language)
                 if block.records:
@@ -188,7 +192,7 @@ def units_of(chapter: Chapter, project: Project) -> list[Unit]:
         else:
             for quote in (quote for quote in block.quotes if quote.language):
                 request = {"inline": True, "markdown": quote.is_markdown}
-                steps[quote.language].append(Step(quote.expression, quote, request))
+                steps[quote.language].append(Step(quote.expression, quote, request, next(ranks)))
                 needed.add(quote.language)
 
     units = []

@@ -1,0 +1,115 @@
+"""Runs a stage, and makes a cache entry of each of its runs."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from chiffres.files import ABSENT
+from chiffres.findings import BookError
+from chiffres.project import Project
+from chiffres.run.chance import helper_sources, why_volatile
+from chiffres.run.disk import EXAMINED, LISTED, READ, WRITTEN, Disk, is_outside
+from chiffres.run.execute import Run, execute
+from chiffres.run.footprint import Footprint
+from chiffres.run.inputs import Inputs
+from chiffres.run.results import CODE_SUFFIXES, Result, portable_digest
+from chiffres.run.sharing import Stage, Turns, digest_of
+from chiffres.run.store import Entry, Store
+from chiffres.run.units import Unit
+
+
+def run_stage(stage: Stage, store: Store, stop: threading.Event) -> dict[Unit, Entry]:
+    """A unit that fails gets an entry too, with its failure in place of a result."""
+    project, turns, started = store.project, Turns(stage), time.time()
+
+    def run_one(unit: Unit) -> Run:
+        try:
+            return execute(unit, project, stop, turns)
+        except BookError as error:
+            return Run(failure=error)
+        finally:
+            turns.end(unit)
+
+    with ThreadPoolExecutor(len(stage)) as pool:
+        runs = dict(zip(stage, pool.map(run_one, stage), strict=True))
+    inputs = {
+        unit: Inputs.of(unit, project, run.trace, run.report, run.home)
+        for unit, run in runs.items()
+        if run.trace
+    }
+    written = {name for each in inputs.values() for name in each.footprint.paths[WRITTEN]}
+    entries = {}
+    for unit, run in runs.items():
+        entry = entries[unit] = Entry(store.command, digest_of(stage), inputs=inputs.get(unit))
+        footprint = inputs[unit].footprint if run.trace else None
+        if run.failure:
+            fix = _how_to_get_data(footprint, project) or run.failure.finding.fix
+            entry.failure = replace(run.failure.finding, fix=fix)
+        else:
+            entry.result = _result(unit, run, footprint, written, store)
+        if footprint and run.trace:
+            footprint.invalidate(
+                footprint.changed_during(run.trace, Disk(project), started, written)
+            )
+        entry.seconds, entry.spared_seconds = time.time() - started, run.spared
+        entry.resumed_after = str(run.resumed_after or "")
+    return entries
+
+
+def _absent(footprint: Footprint) -> set[str]:
+    return {name for name, state in footprint.paths[EXAMINED].items() if state == ABSENT}
+
+
+def _how_to_get_data(footprint: Footprint | None, project: Project) -> str:
+    absent = _absent(footprint) if footprint else set()
+    return next((project.optional_data[n] for n in project.missing_data if n in absent), "")
+
+
+def _result(
+    unit: Unit, run: Run, footprint: Footprint | None, written: set[str], store: Store
+) -> Result:
+    project = store.project
+    if footprint:
+        files = _files_used(unit, footprint, written, project)
+        own = [n for n in footprint.paths[WRITTEN] if not is_outside(n)]
+    else:
+        files, own = _files_named(unit, store), []
+    return Result(
+        unit.key,
+        dict(sorted(files.items())),
+        store.versions.versions_of(run.report["packages"]),
+        [name for name in own if (project.root / name).is_file()],
+        run.steps,
+        run.page,
+        why_volatile(unit.steps, run.steps, run.trace, footprint, project.root),
+    )
+
+
+def _files_used(
+    unit: Unit, footprint: Footprint, written: set[str], project: Project
+) -> dict[str, str]:
+    """The project's files that the result rests on, with digests that hold on any machine."""
+    root, files = project.root, {}
+    for use in (READ, LISTED):
+        for name, state in footprint.paths[use].items():
+            if not is_outside(name) and (name not in written or name in project.optional_data):
+                is_plain = use == READ and not name.lower().endswith(CODE_SUFFIXES)
+                files[name] = state if is_plain else portable_digest(root / name)
+    # Code tries any text as a path, secrets included, and these names may be committed.
+    code = "\n".join([*(step.code for step in unit.steps), *helper_sources(footprint, root)])
+    for name in _absent(footprint):
+        is_spelled = "." in name and Path(name).name in code and "__init__" not in name
+        if not is_outside(name) and (is_spelled or name in project.optional_data):
+            files[name] = ABSENT
+    return files
+
+
+def _files_named(unit: Unit, store: Store) -> dict[str, str]:
+    """Without a trace: the files of the committed result, and optional data that the code names."""
+    project, committed = store.project, store.committed(unit)
+    code = "\n".join(step.code for step in unit.steps)
+    names = {name for name in project.optional_data if Path(name).name in code}
+    names.update(committed.files if committed else ())
+    return {name: portable_digest(project.root / name) for name in names}

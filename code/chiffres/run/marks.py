@@ -1,0 +1,21 @@
+"""Paths that a kernel asks about in order to tell the trace something.
+
+A mark comes in order with the kernel's other system calls, and works from a forked worker too.
+No file can lie under /dev/null, so no mark can be mistaken for one.
+"""
+
+import os
+
+MARKS = "/dev/null/chiffres/"
+# The kernel now marks its imports.
+STARTED = f"{MARKS}started"
+# The next folder is listed by Python's import system.
+IMPORTING = f"{MARKS}importing"
+# A forked worker drew random numbers with no seed.
+UNSEEDED = f"{MARKS}unseeded"
+# Followed by the name of a variable that the author's code asked for.
+VARIABLE = f"{MARKS}variable/"
+
+
+def mark(path: str) -> None:
+    os.access(path, os.F_OK)
