@@ -10,6 +10,7 @@ from hypothesis import settings
 import selection
 from chiffres.pipeline import open_book
 from chiffres.project import Project
+from chiffres.run.strace import why_untraced
 from cours.datasets import no_new_variables
 from scratch import CHIFFRES, Scratch
 
@@ -31,7 +32,6 @@ with no_new_variables():
 # The workers fill the cores already, and OpenMP's threads would spin as they wait for one.
 threadpool_limits(1)
 # Set for its workers by pytest's own readline, with the same effect: the book would render again.
-os.environ.pop("LINES", None)
 os.environ.pop("COLUMNS", None)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -73,8 +73,8 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("needs_cache") and not shutil.which("strace"):
-        pytest.skip("needs the cache, and so strace")
+    if item.get_closest_marker("needs_cache") and (reason := why_untraced()):
+        pytest.skip(f"needs the cache, and {reason}")
 
 
 @pytest.fixture(scope="session")

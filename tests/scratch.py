@@ -34,6 +34,12 @@ def r(code, **options):
     return chunk("r", code, **options)
 
 
+def units_run(capsys):
+    """Those that the tool has reported since the last call, as "index.qmd (python)"."""
+    lines = capsys.readouterr().err.splitlines()
+    return [" ".join(line.split()[2:4]) for line in lines if line.startswith("chiffres: [")]
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -1,7 +1,6 @@
 title: chiffres
-version: 0.2.0
-# The engine calls Quarto's own Jupyter and knitr code, whose shape may change with each minor version.
-quarto-required: ">=1.9.0 <1.10.0"
+version: 0.3.0
+quarto-required: ">=1.9.0 <2.0.0"
 contributes:
   engines:
     - path: engine.js

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from chiffres.files import VERSION
 from chiffres.findings import BookError, Finding, Place, suggestion
 from chiffres.project import Project
 from chiffres.quarto import PAGES
@@ -84,6 +85,7 @@ def open_sound_book(chapters: tuple[Path, ...] = ()) -> "Book":
 
 
 @click.group(cls=Commands)
+@click.version_option(VERSION, message="chiffres %(version)s")
 def main() -> None:
     """Every number in a Quarto book's prose is computed, and checked."""
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from chiffres.findings import BookError, Place
 
+VERSION = "0.3.0"
 TOOL = Path(__file__).resolve().parent
 MAX_SOURCE_BYTES = 5_000_000
 ABSENT = "absent"

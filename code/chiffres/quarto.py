@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from chiffres.files import digest, file_digest, read_text, write_if_changed
-from chiffres.findings import BookError, Place
+from chiffres.findings import BookError, Finding, Place
 from chiffres.parse.yamls import load_yaml
 
 # One output format of one page, in Quarto's own shape, cut down to what a chunk can depend on.
@@ -33,6 +33,8 @@ NO_EFFECT = ("cache", "freeze", "daemon", "daemon-restart", "debug", "engine", "
 NO_EFFECT_ON_CHUNKS = ("title", "subtitle", "description", "abstract", "author", "date", "given")
 NO_EFFECT_ON_CHUNKS += ("prefix",)  # type: ignore[assignment]
 KEPT_ANSWERS = 64
+# The engine calls Quarto's own Jupyter and knitr code, whose shape may change with a minor version.
+LAST_TRIED = (1, 10)
 
 
 def trimmed(format: dict[str, Any]) -> Format:
@@ -114,10 +116,19 @@ class Quarto:
 
     @cached_property
     def project(self) -> dict[str, Any]:
-        """`config` with its profiles merged, `input` and `config_files`, and `profile`."""
+        """`config` with its profiles merged, `input`, `config_files`, `profile` and `version`."""
         return dict(
             self._remembered([self._settings, sorted(pages_in(self.root))], self._ask_project)
         )
+
+    def version_notices(self) -> list[Finding]:
+        """One if this Quarto is later than any that the tool was tried with."""
+        version = self.project["version"]
+        if tuple(map(int, version.split(".")[:2])) <= LAST_TRIED:
+            return []
+        tried = ".".join(map(str, LAST_TRIED))
+        message = f"this is Quarto {version}, and chiffres was tried up to {tried}"
+        return [Finding(Place(self.config_file), "system", message)]
 
     def formats(self, page: str, metadata: dict[str, Any], files: list[str]) -> dict[str, Format]:
         """`files` are the YAML files that apply to this page alone."""
@@ -183,6 +194,7 @@ class Quarto:
                 os.path.relpath(name, self.root) for name in answer["files"]["config"]
             ],
             "profile": "".join(profiles),
+            "version": answer["quarto"]["version"],
         }
 
     def _ask_formats(self, page: str) -> list[tuple[str, Format]]:

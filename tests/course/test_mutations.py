@@ -95,8 +95,8 @@ def rewrite_values(copy, change):
             for events in result.steps
         ]
         changed = replace(result, steps=steps)
-        if store.cached(unit):
-            store.save(unit, changed, store.footprints[unit])
+        if entry := store.entry(unit):
+            store.save(unit, replace(entry, result=changed))
         if store.needs_committing(result):
             copy.write({store.committed_name(unit): changed.dump()})
 
@@ -202,8 +202,9 @@ def test_a_helper_or_a_data_file_changed(book, copy_of_book):
         original = (copy_of_book.root / name).read_bytes()
         # A statement in Python and R, and a row in a table. Committed results ignore a blank line.
         copy_of_book.write({name: original + b"\n0\n"})
-        runner = Runner(Project.find(copy_of_book.root))
-        stale = {*runner.stale(book.units), *runner.failures}
+        runner = Runner(Project.find(copy_of_book.root), book.units)
+        stale = {unit for group in runner.stale(book.units) for unit in group.units}
+        stale.update(runner.failures)
         if stale != {unit for unit, result in book.results.items() if name in result.files}:
             missed.append(name)
         copy_of_book.write({name: original})

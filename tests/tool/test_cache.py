@@ -8,7 +8,9 @@ import psutil
 import pytest
 
 from chiffres.quote.weave import weave
-from scratch import CHIFFRES, Scratch, py, r, wait_until
+from scratch import CHIFFRES, Scratch, py, r, units_run, wait_until
+
+pytestmark = pytest.mark.needs_cache
 
 FILES = {
     "index.qmd": "Soit {{< val deep >}}.\n\n" + py("import outer\nrecord('deep', outer.VALUE)"),
@@ -29,8 +31,7 @@ FILES = {
 
 
 def ran(capsys):
-    lines = capsys.readouterr().err.splitlines()
-    return {" ".join(line.split()[2:4]) for line in lines if line.startswith("chiffres: [")}
+    return set(units_run(capsys))
 
 
 def test_a_change_reruns_the_units_that_depend_on_it_and_those_alone(create, capsys):
@@ -85,21 +86,6 @@ def test_a_new_file_reruns_the_code_that_looked_for_it(create):
     assert [values.get(name).value for name in looks] == [1, 1, 1, 1]
 
 
-@pytest.mark.parametrize(
-    ("write", "cause"),
-    [
-        ("open('d', 'w').write('2')", "which index.qmd (python) writes"),
-        ("os.system('echo 3 > d')", "d changed while"),
-    ],
-)
-def test_a_file_that_one_chapter_writes_never_reaches_another_stale(create, write, cause):
-    project = create({"index.qmd": "", "b.qmd": py("record('x', int(open('d').read()))"), "d": "2"})
-    project.book()
-    project.write({"index.qmd": py(f"import os\n{write}")})
-    (fault,) = project.book().faults
-    assert (fault.place.file, cause in fault.message) == ("b.qmd", True)
-
-
 def test_one_chapter_runs_only_what_it_needs(create, capsys):
     files = {
         "index.qmd": "{{< val b.x >}}",
@@ -108,12 +94,6 @@ def test_one_chapter_runs_only_what_it_needs(create, capsys):
     }
     assert create(files).book("index.qmd").faults == []
     assert ran(capsys) == {"b.qmd (python)"}
-
-
-def test_a_file_edited_during_the_run_is_never_cached_as_current(create):
-    edit = "import os\nx = int(open('d.txt').read())\nos.system('echo 2 > d.txt')\nrecord('x', x)"
-    (fault,) = create({"index.qmd": py(edit), "d.txt": "1"}).book().faults
-    assert "d.txt changed while" in fault.message
 
 
 @pytest.mark.parametrize(

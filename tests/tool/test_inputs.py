@@ -12,8 +12,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from chiffres.run import trace
+from chiffres.run import strace, trace
 from scratch import Scratch, py, r
+
+pytestmark = pytest.mark.needs_cache
 
 PYTHON = {
     "home_cache": "int((Path.home() / '.cache/hub/n.txt').read_text())",
@@ -21,6 +23,9 @@ PYTHON = {
     "linked": "int(Path('d/lien').read_text())",
     "sqlite_uri": "sqlite3.connect('file:d/n.db?mode=ro', uri=True).execute('select * from t').fetchone()[0]",
     "shell": "int(subprocess.check_output('cd d && cat shell.txt', shell=True))",
+    "shell_script": "int(subprocess.check_output('cd d && ./tool', shell=True))",
+    "flag_in_the_name": "int(open('d/NO_EXCLUSIONS.txt').read())",
+    "opened_to_append": "[f.seek(0) or int(f.read()) for f in [open('d/append.txt', 'a+')]][0]",
     "size": "Path('d/size.bin').stat().st_size",
     "shell_glob": "int(subprocess.check_output('ls *.vide | wc -l', shell=True))",
     "package": "__import__('paquet').N",
@@ -42,11 +47,15 @@ IMPORTS = "import os, sqlite3, subprocess\nfrom pathlib import Path\n"
 
 def set_inputs(project, number, monkeypatch):
     texts = ["../dehors/n.txt", "../home/.cache/hub/n.txt", f"d/cible{number}"]
-    texts += [f"d/{name}.txt" for name in ("shell", "worker", "pipe", "fork")]
+    texts += [
+        f"d/{name}.txt" for name in ("shell", "worker", "pipe", "fork", "NO_EXCLUSIONS", "append")
+    ]
     project.write(dict.fromkeys(texts, f"{number}\n"))
     project.write({name: "" for n in range(number) for name in (f"g/sous/{n}", f"{n}.vide")})
     project.write({"d/size.bin": "x" * number, "../site/paquet.py": f"N = {number}"})
     project.write({"matplotlibrc": f"hist.bins: {number}", "d/script.sh": "echo $DANS_LE_SCRIPT"})
+    project.write({"d/tool": f"#!/bin/sh\necho {number}"})
+    (project.root / "d/tool").chmod(0o755)
     project.write({"nouveau.py": ""} if number == 22 else {})
     for name in (*texts, "../site/paquet.py"):
         os.utime(project.root / name, (1e9, 1e9))
@@ -121,6 +130,11 @@ def test_chance_and_the_clock_run_each_time_and_a_seed_does_not(create, capsys):
         "random": (py("import random\nrandom.random()"), "without a seed, at random.qmd:2"),
         "numpy": (py(numpy + "np.random.rand(); np.random.seed(0)"), "without a seed"),
         "generator": (py(numpy + "seed = None\nnp.random.default_rng(seed).random()"), "without a seed"),
+        "none": (py(numpy + "def f(seed=None): return np.random.RandomState(seed).rand()\nf()"), "without a seed"),
+        "pool": (py("import random, multiprocessing as mp\nrandom.seed(1)\ndef f(i): return random.random()\nwith mp.Pool(2) as p: p.map(f, [1])"), "in a forked worker"),
+        "r_fork": (r("set.seed(1); x <- parallel::mclapply(1:2, \\(i) runif(1), mc.cores = 2)"), "in a forked worker"),
+        "r_streams": (r("set.seed(1, kind = \"L'Ecuyer-CMRG\"); x <- parallel::mclapply(1:2, \\(i) runif(1), mc.cores = 2)"), ""),
+        "library": (py("import sys\nsys.path.append('site-packages')\nimport identifiant"), ""),
         "clock": (py("import aide"), "reads the clock"),
         "date": (py("!date"), "reads the clock"),
         "r_draw": (r("withr::with_seed(1, runif(1))") + r("runif(1); set.seed(1)"), "at r_draw.qmd:6"),
@@ -129,6 +143,7 @@ def test_chance_and_the_clock_run_each_time_and_a_seed_does_not(create, capsys):
         "r_seeded": (r("set.seed(1); runif(1); time(Nile)[1]"), ""),
     }  # fmt: skip
     files = {f"{name}.qmd": text for name, (text, _) in chapters.items()}
+    files["site-packages/identifiant.py"] = "import random\nID = random.getrandbits(24)"
     project = create(files | {"aide.py": "from datetime import date\nJOUR = date.today()"})
     project.book()
     ran(capsys)
@@ -161,15 +176,6 @@ def test_what_comes_from_a_server_is_fetched_each_time(create):
         server.shutdown()
 
 
-def test_where_nothing_can_be_traced_every_unit_runs_each_time(create, monkeypatch, capsys):
-    monkeypatch.setattr(trace, "_strace", lambda: None)
-    project = create({"index.qmd": py("record('n', int(open('n').read()))"), "n": "11"})
-    project.book()
-    project.write({"n": "22"})
-    assert project.book().values.get("n").value == 22
-    assert "strace cannot run here" in ran(capsys)[-1]
-
-
 def test_a_build_runs_a_volatile_unit_once(create):
     project = create(
         {
@@ -195,7 +201,7 @@ def test_the_trace_names_any_file(tmp_path, name):
     (folder := tmp_path / name).mkdir()
     (folder / name).write_text("")
     script = 'cd "$1"; cat "$1"; test -e absent; echo > neuf; mv neuf "$1.2"; cat "$1.2"'
-    command = trace.traced(["sh", "-c", script, "sh", name], tmp_path / "log")
+    command = strace.traced(["sh", "-c", script, "sh", name], tmp_path / "log")
     subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     found = trace.TraceReader(tmp_path / "log", tmp_path).read()
     assert {path for path in found.read if path.startswith(str(tmp_path))} == {str(folder / name)}

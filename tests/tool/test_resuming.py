@@ -70,6 +70,9 @@ LANGUAGES = {
 }
 
 
+pytestmark = pytest.mark.needs_cache
+
+
 @pytest.fixture
 def create(create, monkeypatch):
     """With a checkpoint after every chunk."""

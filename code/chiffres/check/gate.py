@@ -58,7 +58,7 @@ def check_sources(book: Book) -> Report:
         report.findings.append(error.finding)
 
     report.findings += _only_typed(values)
-    report.notices += book.notices
+    report.notices += [*book.notices, *book.project.quarto.version_notices()]
     if not book.faults:
         report.notices += _unused(values, used | agreement.compared | agreement.not_compared)
     results = [q for q in book.quotations.values() if q.value.is_computed]

@@ -8,7 +8,7 @@ from chiffres.findings import Finding
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.divs import with_divs
 from chiffres.quarto import Format, is_html, is_latex
-from chiffres.quote.outputs import BRACKETED, Shown, shown_by
+from chiffres.quote.outputs import Shown, shown_by
 from chiffres.run.units import options_in
 
 CONDITION = re.compile(r"""\.content-(visible|hidden)\b.*\b(when|unless)-format=["']?([\w:]+)""")
@@ -17,6 +17,7 @@ MATH = re.compile(r"(?s)\$.*\$|\\begin\{.*\\end\{.*")
 RAW = re.compile(r"\{=(html|latex|tex)\}|\A\s*(<[a-z]|\\begin\{tab)")
 EVERYWHERE = ("text/markdown", "image/svg+xml", "image/png", "image/jpeg")
 WIDGETS = ("text/html", "application/javascript", "application/vnd.jupyter.widget-view+json")
+BRACKETED = re.compile(r"[<(\[].*[>)\]]")
 
 
 def is_left_out(divs: tuple[str, ...], name: str, format: Format) -> bool:

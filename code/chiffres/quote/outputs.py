@@ -12,9 +12,10 @@ from chiffres.parse.options import Options
 from chiffres.run.units import Event, Step
 
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-# What Quarto drops as the echo of a drawing call.
+# The echo of a drawing call, and what counts as one only beside a figure. Quarto 1.10 drops more
+# of these than 1.9. All are dropped here, so that a book and its lock are the same under both.
 ARTIST = re.compile(r"\[?<matplotlib|<seaborn\.|<ggplot:")
-BRACKETED = re.compile(r"[<(\[].*[>)\]]")
+ECHO_BESIDE_A_FIGURE = re.compile(r"[<(\[].*[>)\]]\Z|Text\([-\d].*\Z|(?s:.*)<matplotlib\.")
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,18 @@ class Shown:
     data: dict[str, Any] = field(default_factory=dict)
 
 
+def _is_echo(output: Event, has_image: bool) -> bool:
+    if output["output_type"] != "execute_result" or list(output["data"]) != ["text/plain"]:
+        return False
+    text = output["data"]["text/plain"].strip()
+    return bool(ARTIST.match(text) or (has_image and ECHO_BESIDE_A_FIGURE.match(text)))
+
+
 def jupyter_outputs(events: list[Event], options: Options) -> list[Event]:
     """Those that Quarto is given. It knows no `message`, which hides all stderr but warnings."""
     outputs = [event for event in events if event["type"] == "output"]
+    has_image = any(mime.startswith("image/") for o in outputs for mime in o.get("data", ()))
+    outputs = [output for output in outputs if not _is_echo(output, has_image)]
     if not options["message"]:
         warnings = "".join(f"{e['text']}\n" for e in events if e["type"] == "warning")
         stderr = {"type": "output", "output_type": "stream", "name": "stderr", "text": warnings}
@@ -59,9 +69,7 @@ def shown_by(events: list[Event], options: Options, rank: int = 0) -> Iterator[S
         yield from (Shown(**item) for item in event["layouts"][rank]["shown"])
     if not (options["include"] and options["output"]):
         return
-    outputs = jupyter_outputs(events, options)
-    has_image = any(mime.startswith("image/") for o in outputs for mime in o.get("data", ()))
-    for output in outputs:
+    for output in jupyter_outputs(events, options):
         if output["output_type"] == "error":
             yield Shown("text", f"{output['ename']}: {output['evalue']}")
         elif output.get("name") == "stdout":
@@ -71,14 +79,7 @@ def shown_by(events: list[Event], options: Options, rank: int = 0) -> Iterator[S
             if options.get("warning", True):
                 yield Shown("text", COLOUR_CODE.sub("", output["text"]))
         elif output["data"]:
-            shown = _displayed(output)
-            is_echo = (
-                BRACKETED.fullmatch(shown.text.strip()) if has_image else ARTIST.match(shown.text)
-            )
-            if not (
-                is_echo and shown.kind == "stdout" and output["output_type"] == "execute_result"
-            ):
-                yield shown
+            yield _displayed(output)
 
 
 def drawn_texts(events: list[Event]) -> set[str]:

@@ -98,7 +98,7 @@ class Runner:
     def _groups(self, wanted: list[Unit]) -> list[Group]:
         if self._is_untraced:
             return [one_group([unit for unit in self.units if unit in wanted])]
-        footprints = {u: found for u in self.units if (found := self.store.last_footprint(u))}
+        footprints = [(u, each) for u in self.units for each in self.store.last_footprints(u)]
         groups = groups_of(self.units, footprints)
         return [group for group in groups if not set(group.units).isdisjoint(wanted)]
 
@@ -142,9 +142,9 @@ class Runner:
             return False
         if entry.ran_in_order or len(group.units) == 1:
             return True
-        others = (self.store.last_footprint(other) for other in group.units if other is not unit)
+        others = (f for u in group.units if u is not unit for f in self.store.last_footprints(u))
         written = files_written(entry.inputs.footprint)
-        return not entry.failure and not any(written & files_written(o) for o in others if o)
+        return not entry.failure and not any(written & files_written(o) for o in others)
 
     def _committed(self, unit: Unit) -> Result | None:
         if not self.project.missing_data or not (result := self.store.committed(unit)):

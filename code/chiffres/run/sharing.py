@@ -3,7 +3,7 @@
 import math
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -71,14 +71,14 @@ def one_group(units: list[Unit]) -> Group:
     return Group(tuple(_by_chapter(units)))
 
 
-def groups_of(units: list[Unit], footprints: Mapping[Unit, Footprint]) -> list[Group]:
+def groups_of(units: list[Unit], footprints: list[tuple[Unit, Footprint]]) -> list[Group]:
     """Parts the units, given in the book's order, so that no two groups share a written file."""
     links = {
         frozenset((writer, other))
-        for writer, footprint in footprints.items()
+        for writer, footprint in footprints
         if (written := files_written(footprint))
-        for other in footprints
-        if other is not writer and affected_by(written, footprints[other])
+        for other, theirs in footprints
+        if other is not writer and affected_by(written, theirs)
     }
     members = {unit: frozenset([unit]) for unit in units}
     for one, other in links:

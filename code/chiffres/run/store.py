@@ -112,16 +112,18 @@ class Store:
             self._entries[unit] = Entry.read(self._path(unit))
         return self._entries[unit]
 
-    def _last_entry(self, unit: Unit) -> Entry | None:
-        """Of its present code if that has been traced, and else of its earlier code."""
+    def _last_success(self, unit: Unit) -> Entry | None:
+        """Of its present code if there is one, and else of its earlier code."""
         entry = self.entry(unit)
-        if entry and entry.inputs:
+        if entry and entry.result:
             return entry
         return next(map(Entry.read, self._newest_first(unit)), None)
 
-    def last_footprint(self, unit: Unit) -> Footprint | None:
-        entry = self._last_entry(unit)
-        return entry.inputs.footprint if entry and entry.inputs else None
+    def last_footprints(self, unit: Unit) -> list[Footprint]:
+        """Of its last success, and of a failure since, which may have stopped before it wrote."""
+        success, last = self._last_success(unit), self.entry(unit)
+        entries = [success] if last is success else [success, last]
+        return [entry.inputs.footprint for entry in entries if entry and entry.inputs]
 
     def is_vouched_for(self, entry: Entry) -> bool:
         """Whether the command that started this one has checked the entry already."""
@@ -159,7 +161,7 @@ class Store:
                 old.unlink(missing_ok=True)
 
     def expected_seconds(self, unit: Unit) -> float:
-        if entry := self._last_entry(unit):
+        if entry := self._last_success(unit):
             return entry.seconds + entry.spared_seconds
         # Never run here: data too large to ship is the best sign of a long unit, then much code.
         heavy = (self.project.root / self.committed_name(unit)).exists()
