@@ -8,9 +8,9 @@ import pytest
 from hypothesis import settings
 
 import selection
-from chiffres.pipeline import open_book
-from chiffres.project import Project
-from chiffres.run.strace import why_untraced
+from chiffres.book.pipeline import open_book
+from chiffres.project.configuration import Project
+from chiffres.trace.strace import why_untraced
 from cours.datasets import no_new_variables
 from scratch import CHIFFRES, Scratch
 

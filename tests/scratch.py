@@ -9,12 +9,12 @@ from pathlib import Path
 
 import yaml
 
-from chiffres.accept import accept
-from chiffres.check.gate import check_sources
-from chiffres.init import init
-from chiffres.pipeline import open_book
-from chiffres.project import Project
-from chiffres.show import show
+from chiffres.adoption.init import init
+from chiffres.book.pipeline import open_book
+from chiffres.commands.show import show
+from chiffres.gate.accept import accept
+from chiffres.gate.checks import check_sources
+from chiffres.project.configuration import Project
 
 CHIFFRES = [sys.executable, "-P", "-m", "chiffres"]
 

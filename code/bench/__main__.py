@@ -11,8 +11,8 @@ from bench.results import Results
 from bench.rows import ROWS, ColdRow, WarmRows, targets
 from bench.sides import copy_of
 from bench.stock import BEST
-from chiffres.pipeline import open_book
-from chiffres.project import Project
+from chiffres.book.pipeline import open_book
+from chiffres.project.configuration import Project
 
 
 def compare(rows: Collection[str], repeat: int, repeat_asides: int, results: Results) -> None:

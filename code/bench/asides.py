@@ -11,7 +11,7 @@ from bench.results import Results, figure
 from bench.rows import CHUNK_ROWS, Target
 from bench.sides import Side, copy_of
 from bench.stock import INLINE, KNITR, stop_caching_python
-from chiffres.book import Book
+from chiffres.book.contents import Book
 
 # An object's address changes with each run, and a long repr may lose its "0".
 ADDRESS = re.compile(r"x[0-9a-f]{8,}")

@@ -8,7 +8,7 @@ import click
 from bench.edits import CODE, PROSE, Edit
 from bench.results import figure
 from bench.sides import Side, temporary
-from chiffres.init import init
+from chiffres.adoption.init import init
 
 QUOTES_PER_CHAPTER = 100
 SIZES = (10, 100)

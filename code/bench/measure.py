@@ -10,7 +10,7 @@ from statistics import median
 
 import psutil
 
-from chiffres.run.keeper import memory_of
+from chiffres.run.resume.keeper import memory_of
 
 # Holds the folder. Daemons leave their parent, but they keep its variables.
 MARK = "LIVRE_BENCH_FOLDER"

@@ -11,7 +11,7 @@ from bench.edits import Edit, last_chunk, rewording
 from bench.measure import Cost, Failure
 from bench.results import Results
 from bench.sides import Side
-from chiffres.book import Book
+from chiffres.book.contents import Book
 from chiffres.run.store import Store
 
 # In the order that lets each start from what the one before left.

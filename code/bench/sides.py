@@ -15,7 +15,7 @@ import psutil
 from bench.edits import Edit
 from bench.measure import MARK, Cost, Failure, measure, started_for
 from bench.stock import DAEMON_SECONDS, Setup, make_stock
-from chiffres.book import Book
+from chiffres.book.contents import Book
 
 NOT_COPIED = (".git", ".*_cache", ".chiffres", ".quarto", "_freeze", "_book")
 GRACE_SECONDS = 5

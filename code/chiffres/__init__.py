@@ -8,38 +8,39 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from chiffres.book import Book as Book
-    from chiffres.files import file_digest as file_digest
-    from chiffres.files import read_text as read_text
-    from chiffres.files import write_if_changed as write_if_changed
-    from chiffres.findings import BookError as BookError
-    from chiffres.findings import Place as Place
-    from chiffres.in_chunks import depends as depends
+    from chiffres.base.files import file_digest as file_digest
+    from chiffres.base.files import read_text as read_text
+    from chiffres.base.files import write_if_changed as write_if_changed
+    from chiffres.base.findings import BookError as BookError
+    from chiffres.base.findings import Place as Place
+    from chiffres.base.formats import display as display
+    from chiffres.book.contents import Book as Book
+    from chiffres.book.quotations import Quotation as Quotation
+    from chiffres.book.quotations import written as written
     from chiffres.in_chunks import fmt as fmt
     from chiffres.in_chunks import record as record
+    from chiffres.kernel.recording import depends as depends
     from chiffres.parse.blocks import Chapter as Chapter
     from chiffres.parse.blocks import Chunk as Chunk
     from chiffres.parse.divs import with_divs as with_divs
     from chiffres.parse.markup import Located as Located
-    from chiffres.project import Project as Project
-    from chiffres.quote.formats import display as display
-    from chiffres.quote.quotations import Quotation as Quotation
-    from chiffres.quote.quotations import written as written
-    from chiffres.run.versions import Versions as Versions
+    from chiffres.project.configuration import Project as Project
+    from chiffres.project.versions import Versions as Versions
 else:
     # Loaded on first use: every kernel imports this package, and so does each start of the tool.
     _MODULES = {
-        "book": "Book",
-        "files": "file_digest read_text write_if_changed",
-        "findings": "BookError Place",
-        "in_chunks": "depends fmt record",
+        "book.contents": "Book",
+        "base.files": "file_digest read_text write_if_changed",
+        "base.findings": "BookError Place",
+        "in_chunks": "fmt record",
+        "kernel.recording": "depends",
         "parse.blocks": "Chapter Chunk",
         "parse.divs": "with_divs",
         "parse.markup": "Located",
-        "project": "Project",
-        "quote.formats": "display",
-        "quote.quotations": "Quotation written",
-        "run.versions": "Versions",
+        "project.configuration": "Project",
+        "base.formats": "display",
+        "book.quotations": "Quotation written",
+        "project.versions": "Versions",
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
     __all__ = sorted(_HOMES)

@@ -1,3 +1,3 @@
-from chiffres.cli import main
+from chiffres.commands.cli import main
 
 main(prog_name="chiffres")

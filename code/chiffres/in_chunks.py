@@ -1,13 +1,12 @@
-"""`record`, `fmt` and `depends` as imports, so that a chunk also runs in an editor."""
+"""`record` and `fmt` as imports, so that a chunk also runs in an editor."""
 
 import builtins
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from chiffres.in_kernel.recording import scalar
-from chiffres.quote.formats import display
+from chiffres.base.formats import display
+from chiffres.kernel.recording import scalar
 
 
 def record(
@@ -23,16 +22,10 @@ def fmt(value: object, spec: str = "auto") -> str:
     return display(scalar(value), spec, session.lang if session else _lang_of(Path.cwd()))
 
 
-def depends(path: str | os.PathLike[str]) -> None:
-    """Opening a file is what makes a unit depend on it."""
-    with suppress(OSError):
-        os.close(os.open(path, os.O_RDONLY | os.O_DIRECTORY * os.path.isdir(path)))  # noqa: PTH112
-
-
 @cache
 def _lang_of(folder: Path) -> str:
-    from chiffres.findings import BookError
-    from chiffres.project import Project
+    from chiffres.base.findings import BookError
+    from chiffres.project.configuration import Project
 
     with suppress(BookError):
         return Project.find(folder, with_quarto=False).lang

@@ -12,9 +12,9 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from chiffres.check.committed import differences
-from chiffres.pipeline import open_book
-from chiffres.project import Project
+from chiffres.book.pipeline import open_book
+from chiffres.gate.committed import differences
+from chiffres.project.configuration import Project
 from chiffres.run.store import Store
 from cours.notebooks.formats import notebook, script
 from cours.notebooks.preamble import preamble

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from chiffres.check.gate import check_sources
+from chiffres.gate.checks import check_sources
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.divs import with_divs
-from chiffres.project import Project
+from chiffres.project.configuration import Project
 from chiffres.run.store import Store
 
 PARTS = Project.find(Path(__file__).parent).config["book"]["chapters"][1:]

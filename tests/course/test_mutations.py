@@ -10,10 +10,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from chiffres.check.drift import by_key
+from chiffres.book.pipeline import open_book
+from chiffres.gate.drift import by_key
 from chiffres.parse.names import absolute
-from chiffres.pipeline import open_book
-from chiffres.project import Project
+from chiffres.project.configuration import Project
 from chiffres.run.schedule import Runner
 from chiffres.run.store import Store
 

@@ -12,8 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from chiffres.findings import BookError
-from chiffres.project import Project
+from chiffres.base.findings import BookError
+from chiffres.project.configuration import Project
 from cours import datasets, noshow
 from scratch import Scratch
 

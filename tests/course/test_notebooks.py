@@ -12,8 +12,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from chiffres.project import Project
-from chiffres.quote.outputs import shown_by
+from chiffres.book.outputs import shown_by
+from chiffres.project.configuration import Project
 from cours import noshow
 
 CHAPTERS = Project.find(Path(__file__).parent).config["book"]["chapters"]

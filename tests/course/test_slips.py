@@ -15,7 +15,7 @@ import pytest
 import yaml
 from lxml import html
 
-from chiffres.project import Project
+from chiffres.project.configuration import Project
 from scratch import Scratch
 
 ROOT = Path(__file__).resolve().parents[2]

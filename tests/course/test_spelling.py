@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from chiffres.parse.blocks import Listing
-from chiffres.parse.tokens import tokenize
+from chiffres.parse.code.tokens import tokenize
 
 DICTIONARY = Path(sys.prefix, "share/livre/node_modules/dictionary-fr/index")
 OUR_WORDS = set(Path(__file__).with_name("mots.txt").read_text(encoding="utf-8").split())

@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from lxml import etree
 
-from chiffres.project import Project
+from chiffres.project.configuration import Project
 
 CHAPTERS = Project.find(Path(__file__).parent).chapters
 PAGES = [name.removesuffix(".qmd") + ".html" for name in CHAPTERS]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from chiffres.project import Project
+from chiffres.project.configuration import Project
 
 CHAPTERS = Project.find(Path(__file__).parent).chapters
 POINTS_PER_MM = 72 / 25.4

@@ -1,7 +1,7 @@
 import pytest
 
-from chiffres.adopt import adopt
-from chiffres.check.gate import check_sources
+from chiffres.adoption.adopt import adopt
+from chiffres.gate.checks import check_sources
 from chiffres.run.store import COMMAND
 from scratch import Scratch, py, r
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup, Comment
 
-from chiffres.init import init
+from chiffres.adoption.init import init
 from scratch import Scratch
 
 CORPUS = Path(__file__).parent / "corpus"

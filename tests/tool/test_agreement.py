@@ -1,9 +1,9 @@
 import pytest
 
-from chiffres.check.agreement import Agreement
-from chiffres.check.gate import check_sources
-from chiffres.findings import Place
-from chiffres.quote.values import Value, Values
+from chiffres.base.findings import Place
+from chiffres.book.values import Value, Values
+from chiffres.gate.agreement import Agreement
+from chiffres.gate.checks import check_sources
 from scratch import py, r
 
 

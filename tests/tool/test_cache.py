@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from chiffres.quote.weave import weave
+from chiffres.book.weave import weave
 from scratch import CHIFFRES, Scratch, py, r, units_run, wait_until
 
 pytestmark = pytest.mark.needs_cache

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiffres.check.claims import Claims
-from chiffres.findings import Place, suggestion
+from chiffres.base.findings import Place, suggestion
+from chiffres.book.values import Value, Values
+from chiffres.gate.claims import Claims
 from chiffres.parse.markup import Mark, Passage
-from chiffres.quote.values import Value, Values
 
 NUMBERS = {"m.foret": 0.7, "m.knn.70": 9, "m.base": 0.8, "m.in": 0.1, "été": 2, "nom": "setosa"}
 # The forest leads in Python, and trails in R. Only Python has the baseline, and only R has gbm.

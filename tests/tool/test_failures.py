@@ -4,7 +4,7 @@ import shutil
 import psutil
 import pytest
 
-from chiffres.files import write_if_changed
+from chiffres.base.files import write_if_changed
 from scratch import py, r
 
 PAUSE = "import subprocess\nopen('pid', 'w').write(str(subprocess.Popen(['sleep', '600']).pid))\n"
@@ -52,7 +52,9 @@ def test_a_crash_or_a_runaway_chunk_stops_and_leaves_no_process(create, ending, 
     assert cause in fault.message
     assert (fault.place.file, fault.place.line) == ("index.qmd", 4 + len(options))
     assert not is_running(int(project.read("pid")))
-    assert not [p for p in psutil.Process().children() if "in_kernel" in " ".join(p.cmdline())]
+    assert not [
+        p for p in psutil.Process().children() if "chiffres.kernel" in " ".join(p.cmdline())
+    ]
 
 
 def test_r_past_its_time_limit_is_stopped(create):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from chiffres.init import init
-from chiffres.run.versions import Versions
+from chiffres.adoption.init import init
+from chiffres.project.versions import Versions
 from scratch import Scratch
 
 STORED = Path(__file__).parent / "format-1"

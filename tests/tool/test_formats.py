@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiffres.in_kernel.recording import scalar
-from chiffres.quote.formats import FormatError, default_format, display, inline_format
+from chiffres.base.formats import FormatError, default_format, display, inline_format
+from chiffres.kernel.recording import scalar
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 decimals = st.integers(0, 6)

@@ -12,7 +12,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from chiffres.run import strace, trace
+from chiffres.trace import reader as trace
+from chiffres.trace import strace
 from scratch import Scratch, py, r
 
 pytestmark = pytest.mark.needs_cache

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiffres.check import lock
-from chiffres.findings import BookError
+from chiffres.base.findings import BookError
+from chiffres.gate import lock
 from scratch import py
 
 CHAPTER = """# Un

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from chiffres.check.gate import check_sources
-from chiffres.processors import check_processors
-from chiffres.run import footprint, processor, strace, versions
+from chiffres.base import processor
+from chiffres.gate.checks import check_sources
+from chiffres.gate.processors import check_processors
+from chiffres.project import versions
+from chiffres.trace import footprint, strace
 from scratch import CHIFFRES, Scratch, py, r
 
 READER = py("import glob\nrecord('x', int(open('x.txt').read()) + len(glob.glob('d/*')))")

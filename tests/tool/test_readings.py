@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from chiffres.check.gate import check_sources
-from chiffres.quote.weave import woven_passage
-from chiffres.seeds import check_seeds
+from chiffres.book.weave import woven_passage
+from chiffres.gate.checks import check_sources
+from chiffres.gate.seeds import check_seeds
 from scratch import Scratch, py, r
 
 CODE = py("a, b, seul = len('ab'), len('abc'), len('a')", record="[a, b, seul]", differs="essai")

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from chiffres.check.gate import check_sources
-from chiffres.explain import explain
+from chiffres.commands.explain import explain
+from chiffres.gate.checks import check_sources
 from scratch import Scratch, py, r
 
 

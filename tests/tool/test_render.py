@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from bs4 import BeautifulSoup
 
-from chiffres.check.published import Published
+from chiffres.render.published import Published
 from scratch import Scratch, py, r
 
 TEXT = """(0, 10] -- ... 'a' <b>*x*</b> #[$a$] "q" @foo {{< env HOME >}} \\ // `c` <script>"""

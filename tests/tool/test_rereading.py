@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiffres.check.shown import lines_of
-from chiffres.quote.formats import display, read_back
-from chiffres.quote.outputs import Shown
+from chiffres.base.formats import display, read_back
+from chiffres.book.outputs import Shown
+from chiffres.gate.shown import lines_of
 from scratch import py, r
 
 CAPTIONS = {"fig_cap": "La courbe monte.", "fig_alt": "Une pente.", "echo": "false"}

@@ -14,8 +14,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from chiffres.project import Project
-from chiffres.run import checkpoints, keeper, resident
+from chiffres.project.configuration import Project
+from chiffres.run.resume import checkpoints, keeper, resident
 from scratch import CHIFFRES, Scratch, chunk, py, r, wait_until
 
 PYTHON_START = """
@@ -114,7 +114,7 @@ def residents(project):
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             words = " ".join(process.cmdline())
-            is_ours = "chiffres.in_kernel" in words or "chiffres.run.keeper" in words
+            is_ours = "chiffres.kernel" in words or "chiffres.run.resume.keeper" in words
             if is_ours and str(project.root) in str(process.environ()) + words:
                 found.append(process)
     return found

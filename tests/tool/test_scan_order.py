@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from chiffres.report import in_order
-from chiffres.scan import scan
+from chiffres.adoption.scan import scan
+from chiffres.base.report import in_order
 from scratch import Scratch, py
 
 FILLER = "Some words.\n\n"

@@ -5,8 +5,8 @@ A model wrote and labelled them. `pytest -s` prints the rates and the errors.
 
 import pytest
 
-from chiffres.check.typed_prose import typed_spans
-from chiffres.findings import Place
+from chiffres.base.findings import Place
+from chiffres.gate.typed.prose import typed_spans
 from chiffres.parse.markup import Passage
 
 NO_RESULT = {

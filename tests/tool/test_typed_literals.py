@@ -1,10 +1,10 @@
 import pytest
 
-from chiffres.check.literals.r_parser import RParser
-from chiffres.check.typed import TypedNumbers
+from chiffres.adoption.scan import scan
+from chiffres.gate.typed.chapter import TypedNumbers
 from chiffres.parse.chapter import parse_chapter
+from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.source import Source
-from chiffres.scan import scan
 from scratch import py, r
 
 R = RParser()

@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from chiffres.check.gate import check_sources
-from chiffres.check.typed import TypedNumbers
+from chiffres.gate.checks import check_sources
+from chiffres.gate.typed.chapter import TypedNumbers
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.source import Source
 from scratch import py

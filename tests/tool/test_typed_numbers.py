@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chiffres.check.typed import TypedNumbers
-from chiffres.findings import Place
+from chiffres.adoption.scan import scan
+from chiffres.base.findings import Place
+from chiffres.gate.typed.chapter import TypedNumbers
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.source import Source
-from chiffres.scan import scan
 from scratch import py, r
 
 

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from chiffres.check.typed import TypedNumbers
+from chiffres.gate.typed.chapter import TypedNumbers
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.source import Source
 

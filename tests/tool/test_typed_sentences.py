@@ -2,9 +2,9 @@
 
 import pytest
 
-from chiffres.check import numerals
-from chiffres.check.typed_prose import typed_spans
-from chiffres.findings import Place
+from chiffres.base.findings import Place
+from chiffres.gate.typed import numerals
+from chiffres.gate.typed.prose import typed_spans
 from chiffres.parse.markup import Passage
 
 NO_RESULT = {

@@ -1,11 +1,11 @@
 import pytest
 
-from chiffres.check.typed_units import wrong_units
-from chiffres.findings import Place
+from chiffres.base.findings import Place
+from chiffres.base.formats import display
+from chiffres.book.quotations import Quotation
+from chiffres.book.values import GIVEN, Value
+from chiffres.gate.typed.units import wrong_units
 from chiffres.parse.markup import Passage
-from chiffres.quote.formats import display
-from chiffres.quote.quotations import Quotation
-from chiffres.quote.values import GIVEN, Value
 
 
 def findings(value, spec, after, before=""):

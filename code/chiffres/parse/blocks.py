@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from chiffres.findings import Finding, Place
+from chiffres.base.findings import Finding, Place
 from chiffres.parse.markup import Passage
 from chiffres.parse.options import Options
 from chiffres.parse.source import Source
-from chiffres.quarto import Format
+from chiffres.project.quarto import Format
 
 LANGUAGES = ("python", "r")
 

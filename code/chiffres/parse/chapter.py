@@ -10,7 +10,8 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from chiffres.findings import BookError, Finding, Place
+from chiffres.base.findings import BookError, Finding, Place
+from chiffres.base.yamls import Expression, entries, load_yaml, scalars_in
 from chiffres.parse import options as cell_options
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Metadata, stand_in
 from chiffres.parse.declared import OUR_OPTIONS, read_declarations
@@ -18,7 +19,6 @@ from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
 from chiffres.parse.options import READ_BY_READERS, dashed
 from chiffres.parse.source import Source
-from chiffres.parse.yamls import Expression, entries, load_yaml, scalars_in
 
 DRAWN_BY_QUARTO = ("mermaid", "dot", "ojs")
 SHOWN_METADATA = ("title", "subtitle", "description", "abstract")

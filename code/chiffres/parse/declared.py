@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from chiffres.findings import BookError, Finding
-from chiffres.parse.bindings import assigns, literals_of
+from chiffres.base.findings import BookError, Finding
+from chiffres.base.formats import FORMAT, KNOWN
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Declared
+from chiffres.parse.code.bindings import assigns, literals_of
 from chiffres.parse.divs import with_fences
 from chiffres.parse.markup import QUOTE, Located
 from chiffres.parse.names import NAME, absolute
-from chiffres.quote.formats import FORMAT, KNOWN
 
 OUR_OPTIONS = ("record", "given", "differs", "reseed")
 ITEM = re.compile(rf"(?:(\.?{NAME.pattern})\s*=(?!=)\s*)?(\S.*)", re.DOTALL)

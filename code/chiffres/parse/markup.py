@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from chiffres.findings import Place
-from chiffres.parse.tokens import is_metric
+from chiffres.base.findings import Place
+from chiffres.parse.code.tokens import is_metric
 from chiffres.parse.typeset import instructions
 
 # Where a quote stands decides how its value has to be written.

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from chiffres.findings import Finding, Place
-from chiffres.parse.yamls import Expression
+from chiffres.base.findings import Finding, Place
+from chiffres.base.yamls import Expression
 
 Options = dict[str, Any]
 Rule = tuple[Callable[[Any], bool], str]

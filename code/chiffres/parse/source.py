@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import accumulate, count
 from pathlib import Path
 
-from chiffres.files import read_text
-from chiffres.findings import BookError, Place
+from chiffres.base.files import read_text
+from chiffres.base.findings import BookError, Place
 
 INCLUDE = re.compile(r"""\s*\{\{< include +(?:"(.+)"|'(.+)'|(\S+)) *>\}\}\s*""")
 MAX_LINES = 200_000

@@ -1,1 +1,1 @@
-"""From chunks to results: units, their cache and their kernels."""
+"""Runs the units whose result is missing or stale, and keeps their results."""

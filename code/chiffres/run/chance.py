@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
-from chiffres.parse.tokens import tokenize
-from chiffres.run import marks
-from chiffres.run.disk import READ
-from chiffres.run.footprint import Footprint
+from chiffres.parse.code.tokens import tokenize
 from chiffres.run.results import CODE_SUFFIXES
-from chiffres.run.trace import Trace
 from chiffres.run.units import Event, Step
+from chiffres.trace import marks
+from chiffres.trace.disk import READ
+from chiffres.trace.footprint import Footprint
+from chiffres.trace.reader import Trace
 
 CLOCK = re.compile(
     r"(.*\.)?(now|utcnow|today|time_ns|perf_counter|monotonic|process_time|timeit|default_timer)(_ns)?"

@@ -6,18 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from chiffres.files import ABSENT
-from chiffres.findings import BookError
-from chiffres.project import Project
+from chiffres.base.files import ABSENT
+from chiffres.base.findings import BookError
+from chiffres.project.configuration import Project
 from chiffres.run.chance import helper_sources, why_volatile
-from chiffres.run.disk import EXAMINED, LISTED, READ, WRITTEN, Disk, is_outside
 from chiffres.run.execute import Run, execute
-from chiffres.run.footprint import Footprint
 from chiffres.run.inputs import Inputs
 from chiffres.run.results import CODE_SUFFIXES, Result, portable_digest
 from chiffres.run.sharing import Stage, Turns, digest_of
 from chiffres.run.store import Entry, Store
 from chiffres.run.units import Unit
+from chiffres.trace.disk import EXAMINED, LISTED, READ, WRITTEN, Disk, is_outside
+from chiffres.trace.footprint import Footprint
 
 
 def run_stage(stage: Stage, store: Store, stop: threading.Event) -> dict[Unit, Entry]:

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from chiffres.files import TOOL
-from chiffres.in_kernel.variables import WITHHELD
-from chiffres.project import Project
-from chiffres.run.processor import PROCESSOR_VARIABLES, variables_for
+from chiffres.base.files import TOOL
+from chiffres.base.processor import PROCESSOR_VARIABLES, variables_for
+from chiffres.kernel.variables import WITHHELD
+from chiffres.project.configuration import Project
 from chiffres.run.units import Unit
-from chiffres.run.variables import OF_THE_SESSION
+from chiffres.trace.variables import OF_THE_SESSION
 
 # One thread each: units already fill the cores, and sums then add up in one order everywhere.
 FIXED = {

@@ -11,15 +11,15 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from chiffres.findings import BookError, Place
-from chiffres.in_kernel.channel import EVENT
-from chiffres.project import Project
-from chiffres.run.checkpoints import Checkpoints
-from chiffres.run.kernel import Kernel
+from chiffres.base.findings import BookError, Place
+from chiffres.kernel.channel import EVENT
+from chiffres.project.configuration import Project
+from chiffres.project.versions import Versions
+from chiffres.run.driver import Kernel
+from chiffres.run.resume.checkpoints import Checkpoints
 from chiffres.run.sharing import Turns
-from chiffres.run.trace import Trace
 from chiffres.run.units import Event, Step, Unit
-from chiffres.run.versions import Versions
+from chiffres.trace.reader import Trace
 
 ADDRESS = re.compile(r"(?<= at )0x[\da-f]{6,}")
 ASKS_FORMAT = re.compile(r"rmarkdown\.pandoc\.to|QUARTO_EXECUTE_INFO")

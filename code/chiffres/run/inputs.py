@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from chiffres.project import Project
-from chiffres.run import marks
-from chiffres.run.disk import Disk
+from chiffres.project.configuration import Project
 from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import Footprint
-from chiffres.run.trace import Trace
 from chiffres.run.units import Event, Step, Unit
-from chiffres.run.variables import Variables
+from chiffres.trace import marks
+from chiffres.trace.disk import Disk
+from chiffres.trace.footprint import Footprint
+from chiffres.trace.reader import Trace
+from chiffres.trace.variables import Variables
 
 
 @dataclass

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from chiffres.files import digest, file_digest
-from chiffres.in_kernel.tables import column_texts
+from chiffres.base.files import digest, file_digest
+from chiffres.base.markdown import markdown_text
+from chiffres.kernel.tables import column_texts
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.markup import Quote
-from chiffres.quote.quotations import markdown_text
 from chiffres.run.results import Result, portable_digest
 from chiffres.run.units import Event, Step, Unit
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from chiffres.files import digest, file_digest
-from chiffres.parse.tokens import tokenize
+from chiffres.base.files import digest, file_digest
+from chiffres.parse.code.tokens import tokenize
 from chiffres.run.units import Event
 
 FORMAT = 2

@@ -13,10 +13,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from chiffres.findings import BookError, Finding
-from chiffres.project import Project
-from chiffres.report import say
-from chiffres.run.disk import Disk
+from chiffres.base.findings import BookError, Finding
+from chiffres.base.report import say
+from chiffres.project.configuration import Project
 from chiffres.run.results import Result
 from chiffres.run.sharing import (
     Group,
@@ -28,8 +27,9 @@ from chiffres.run.sharing import (
     one_group,
 )
 from chiffres.run.store import Entry, Store
-from chiffres.run.strace import why_untraced
 from chiffres.run.units import Unit
+from chiffres.trace.disk import Disk
+from chiffres.trace.strace import why_untraced
 
 # How often the same units are run for inputs that change under them.
 MAX_ROUNDS = 3

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from chiffres.files import digest
-from chiffres.run.disk import FOLDER, LISTED, SEARCHED, WRITTEN, is_outside
-from chiffres.run.footprint import Footprint, folder_of
+from chiffres.base.files import digest
 from chiffres.run.units import Unit
+from chiffres.trace.disk import FOLDER, LISTED, SEARCHED, WRITTEN, is_outside
+from chiffres.trace.footprint import Footprint, folder_of
 
 # The units that run at one time: one unit, or a chapter's two if they share a file.
 Stage = tuple[Unit, ...]

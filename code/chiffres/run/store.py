@@ -9,17 +9,17 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from chiffres.files import TOOL, digest, file_digest, read_checked, write_checked
-from chiffres.findings import BookError, Finding, Place
-from chiffres.project import Project
-from chiffres.run.disk import Disk
+from chiffres.base.files import TOOL, digest, file_digest, read_checked, write_checked
+from chiffres.base.findings import BookError, Finding, Place
+from chiffres.base.processor import DEFAULT
+from chiffres.project.configuration import Project
+from chiffres.project.versions import Versions
 from chiffres.run.environment import kernel_environment
-from chiffres.run.footprint import Footprint
 from chiffres.run.inputs import Inputs
-from chiffres.run.processor import DEFAULT
 from chiffres.run.results import Result, portable_digest, unsealed
 from chiffres.run.units import Unit
-from chiffres.run.versions import Versions
+from chiffres.trace.disk import Disk
+from chiffres.trace.footprint import Footprint
 
 COMMITTED = "chiffres-results"
 KEPT_PER_UNIT = 3
@@ -32,7 +32,8 @@ VOUCHED_FOR = "CHIFFRES_VOUCHED_FOR"
 @cache
 def runtime() -> str:
     """A digest of the tool's code that runs units. No entry outlives a change to it."""
-    sources = [*TOOL.glob("in_kernel/*.*"), *TOOL.glob("run/*.py"), TOOL / "quote/formats.py"]
+    patterns = ("kernel/*.*", "trace/*.py", "run/**/*.py", "base/formats.py", "base/members.py")
+    sources = [path for pattern in patterns for path in TOOL.glob(pattern)]
     return digest([file_digest(path) for path in sorted(sources)])
 
 

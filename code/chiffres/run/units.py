@@ -8,14 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from chiffres.files import digest
-from chiffres.findings import Place
+from chiffres.base.files import digest
+from chiffres.base.findings import Place
+from chiffres.base.yamls import strings_in
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk
 from chiffres.parse.markup import Quote
 from chiffres.parse.options import DEFAULTS, Options
-from chiffres.parse.yamls import strings_in
-from chiffres.project import Project
-from chiffres.quarto import Format
+from chiffres.project.configuration import Project
+from chiffres.project.quarto import Format
 
 Event = dict[str, Any]
 # Width, height, kind of file and dots per inch.

@@ -1,0 +1,1 @@
+"""Puts a project under the gate: `init`, `scan` and `adopt`."""

@@ -1,0 +1,78 @@
+"""Reading and writing files the same way everywhere."""
+
+import hashlib
+import json
+import os
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+from chiffres.base.findings import BookError, Place
+
+VERSION = "0.3.0"
+TOOL = Path(__file__).resolve().parents[1]
+MAX_SOURCE_BYTES = 5_000_000
+ABSENT = "absent"
+BUILD_PRODUCTS = {".git", ".gitignore", ".quarto", ".chiffres", "__pycache__", "_book", "_site"}
+BUILD_PRODUCTS |= {"chiffres.lock", "chiffres.frozen", "chiffres-results"}
+
+
+def read_text(root: Path, name: str) -> str:
+    """A source file's text, whatever its line ends, BOM or spelling of accents."""
+    path = root / name
+    try:
+        if path.stat().st_size > MAX_SOURCE_BYTES:
+            raise BookError(Place(name), "this file is over the limit of 5 MB", "split it")
+        return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BookError(Place(name, line), "this file is not UTF-8", "save it as UTF-8") from None
+    except OSError as error:
+        raise BookError(Place(name), f"cannot read this file: {error.strerror}") from None
+
+
+def write_if_changed(path: Path, content: str | bytes) -> None:
+    """Whole or not at all, so that a killed build never leaves half a file."""
+    data = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_checked(path: Path, content: bytes, key: str = "") -> None:
+    write_if_changed(path, _checksum(content, key) + b"\n" + content)
+
+
+def read_checked(path: Path, key: str = "") -> bytes | None:
+    """None if the file is missing, damaged, or was written under another key."""
+    with suppress(OSError):
+        checksum, _, content = path.read_bytes().partition(b"\n")
+        if checksum == _checksum(content, key):
+            return content
+    return None
+
+
+def _checksum(content: bytes, key: str) -> bytes:
+    return hashlib.sha256(key.encode() + content).hexdigest().encode()
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    """Of a file's bytes or a folder's names; 'absent' is a state that code can depend on too."""
+    if path.is_dir():
+        return digest(sorted(name for name in os.listdir(path) if name not in BUILD_PRODUCTS))  # noqa: PTH208
+    if not path.is_file():
+        return ABSENT
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

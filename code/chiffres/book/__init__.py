@@ -1,0 +1,1 @@
+"""The book as data: values, quotations and outputs, and the Markdown that is woven from them."""

@@ -1,0 +1,70 @@
+"""The book as data: its chapters, what their code gave, and each quote joined to its value."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from chiffres.base.files import digest
+from chiffres.base.findings import Finding
+from chiffres.book.quotations import Quotation
+from chiffres.book.values import Values
+from chiffres.parse.blocks import Chapter, Chunk
+from chiffres.parse.markup import Mark, Passage, Quote
+from chiffres.project.configuration import Project
+from chiffres.run.results import Result
+from chiffres.run.units import Event, Unit
+
+
+@dataclass
+class Book:
+    project: Project
+    all_chapters: list[Chapter]
+    # Those that are judged. The others run only if these need their values.
+    chapters: list[Chapter]
+    values: Values = field(default_factory=Values)
+    units: list[Unit] = field(default_factory=list)
+    results: dict[Unit, Result] = field(default_factory=dict)
+    # Units whose data is not on this machine, with the files they lack.
+    not_recomputed: dict[Unit, list[str]] = field(default_factory=dict)
+    events: dict[Chunk, list[Event]] = field(default_factory=dict)
+    quotations: dict[Quote, Quotation] = field(default_factory=dict)
+    # What stops any build, previews included.
+    faults: list[Finding] = field(default_factory=list)
+    notices: list[Finding] = field(default_factory=list)
+    # With a unit missing, an unknown name or a false claim is only an echo of that fault.
+    has_all_values: bool = True
+    _results_digests: dict[Chapter, str] = field(default_factory=dict, init=False, repr=False)
+    _states: dict[Chapter, str] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.chapters) == len(self.all_chapters)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return [passage for chapter in self.chapters for passage in chapter.passages]
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return [mark for passage in self.passages for mark in passage.marks]
+
+    def results_of(self, chapter: Chapter) -> dict[Unit, Result]:
+        return {
+            unit: result for unit, result in self.results.items() if unit.chapter == chapter.name
+        }
+
+    def results_digest(self, chapter: Chapter) -> str:
+        if chapter not in self._results_digests:
+            results = self.results_of(chapter).values()
+            self._results_digests[chapter] = digest([(r.steps, r.page) for r in results])
+        return self._results_digests[chapter]
+
+    def state_of(self, chapter: Chapter) -> str:
+        """A digest of its text, its options and what its code gave, but not of others' values."""
+        if chapter not in self._states:
+            self._states[chapter] = digest(
+                *(chapter.name, chapter.text, chapter.files, chapter.formats),
+                repr([chunk.options for chunk in chapter.chunks]),
+                self.results_digest(chapter),
+                *(self.project.config, repr(self.project.variables)),
+            )
+        return self._states[chapter]

@@ -1,0 +1,246 @@
+"""From a project to a book: parse the chapters, run what is stale, join quotes to values."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from babel import UnknownLocaleError
+
+from chiffres.base.files import file_digest
+from chiffres.base.findings import BookError, Finding, Place
+from chiffres.base.formats import locale_of
+from chiffres.base.report import say
+from chiffres.base.yamls import has_key
+from chiffres.book.contents import Book
+from chiffres.book.givens import givens_of
+from chiffres.book.outputs import output_faults
+from chiffres.book.quotations import resolve
+from chiffres.book.readings import add_readings
+from chiffres.book.values import COUNTED, GIVEN, Value
+from chiffres.parse import options
+from chiffres.parse.blocks import Chapter, Chunk
+from chiffres.parse.chapter import parse_chapter
+from chiffres.parse.names import absolute, names_in
+from chiffres.parse.source import Source
+from chiffres.project.configuration import Project
+from chiffres.run.schedule import Runner
+from chiffres.run.units import Unit, is_evaluated, options_in, takes_parameters, units_of
+
+Givens = list[Value | Finding]
+
+
+def open_book(project: Project, only: Sequence[str] = ()) -> Book:
+    try:
+        locale_of(project.lang)
+    except (UnknownLocaleError, ValueError):
+        raise BookError(project.place_of("lang:"), f"unknown language '{project.lang}'") from None
+    project.call_hook("prepare", project)
+    read = [_read(project, name) for name in project.chapters]
+    chapters = [chapter for chapter, _ in read]
+    book = Book(project, chapters, [c for c in chapters if not only or c.name in only])
+    _plan(book, dict(read))
+    _count(book)
+    _run(book)
+    _resolve(book)
+    if project.settings.get("readings") == "both":
+        add_readings(book)
+    return book
+
+
+def _read(project: Project, name: str) -> tuple[Chapter, Givens]:
+    def parsed() -> tuple[Chapter, Givens]:
+        chapter = parse_chapter(name, source)
+        return chapter, list(givens_of(chapter))
+
+    try:
+        source = Source.read(project.root, name)
+        # The text of a notebook is not kept.
+        inputs = {n: text or file_digest(project.root / n) for n, text in source.files.items()}
+        chapter, givens = project.memos.remembered(f"chapter {name}", inputs, parsed)
+        has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
+        if chapter.is_ours and has_code and not chapter.faults:
+            _apply_page_options(project, chapter)
+    except BookError as error:
+        return Chapter(name, faults=[error.finding]), []
+    return chapter, givens
+
+
+def _apply_page_options(project: Project, chapter: Chapter) -> None:
+    known = options.known_names(project.quarto.share)
+    for chunk in chapter.chunks:
+        chapter.faults += options.misspelt(chunk.written, known, chunk.place_of)
+    files = project.metadata_files(chapter.name, chapter.metadata)
+    chapter.formats = project.quarto.formats(chapter.name, chapter.metadata, files)
+    written = [project.config, chapter.metadata, *map(project.read_yaml, files)]
+    for format in chapter.formats.values():
+        page = {key: value for key, value in options_in(format).items() if value is not None}
+        chapter.faults += options.bad_values(
+            page, True, lambda key: _place_of(project, chapter, key)
+        )
+        own = {key: None for key in page if any(has_key(data, key) for data in written)}
+        allowed = [*known, "plotly-connected", "ipynb-shell-interactivity"]
+        chapter.faults += options.misspelt(
+            own, allowed, lambda key: _place_of(project, chapter, key)
+        )
+        if format["metadata"].get("server"):
+            message, fix = (
+                "a page with a server cannot be checked",
+                "name its engine, as 'engine: knitr'",
+            )
+            chapter.faults.append(Finding(Place(chapter.name), "source", message, fix))
+    expects_warnings = any(has_key(data, "warning") for data in written)
+    for chunk in chapter.chunks:
+        each = [options_in(format, chunk) for format in chapter.formats.values()]
+        chunk.options = each[0] | {key: any(o[key] for o in each) for key in ("echo", "include")}
+        chunk.options["eval"] = is_evaluated(chunk, chapter)
+        if not expects_warnings and "warning" not in chunk.written:
+            chunk.options.pop("warning", None)
+
+
+def _place_of(project: Project, chapter: Chapter, key: str) -> Place:
+    for number, line in enumerate(chapter.text.split("\n"), 1):
+        if match := re.match(rf" *({re.escape(key)}):", line):
+            return Place(chapter.name, number, match.start(1) + 1)
+    return project.place_of(f"{key}:")
+
+
+def _plan(book: Book, givens: dict[Chapter, Givens]) -> None:
+    for chapter in book.all_chapters:
+        for given in givens[chapter]:
+            if isinstance(given, Value):
+                book.values.add_given(given)
+            else:
+                chapter.faults.append(given)
+    book.units = [unit for chapter in book.all_chapters for unit in _units(book, chapter)]
+    book.faults += [fault for chapter in book.chapters for fault in chapter.faults]
+    if not any(takes_parameters(chunk) for c in book.chapters for chunk in c.chunks):
+        declared = {name for c in book.chapters for name in c.metadata.get("params") or ()}
+        left = [c for c in book.chapters if not c.is_ours]
+        for name in book.project.invocation.params.keys() - declared if not left else ():
+            fix = "list it under 'params:' for R, or tag a Python chunk 'tags: [parameters]'"
+            place = Place(book.chapters[0].name)
+            book.faults.append(
+                Finding(place, "source", f"no page takes the parameter '{name}'", fix)
+            )
+
+
+def _units(book: Book, chapter: Chapter) -> list[Unit]:
+    lang = str(chapter.metadata.get("lang", book.project.lang))
+    if lang[:2] != book.project.lang[:2] and any(p.quotes for p in chapter.passages):
+        message = f"this chapter's lang is {lang}, and values are shown in the project's"
+        chapter.faults.append(Finding(Place(chapter.name), "source", message, "use one lang"))
+    if not chapter.is_ours:
+        return []
+    labels: dict[str, Place] = {}
+    for chunk in chapter.chunks:
+        # An empty chunk may repeat a label, to run that chunk's code again.
+        if chunk.label in labels and chunk.code.text:
+            message = f"the label '{chunk.label}' is already used at {labels[chunk.label]}"
+            chapter.faults.append(Finding(chunk.place, "source", message))
+        elif chunk.label:
+            labels[chunk.label] = chunk.place
+    try:
+        return [] if chapter.faults else units_of(chapter, book.project)
+    except BookError as error:
+        chapter.faults.append(error.finding)
+        return []
+
+
+def _count(book: Book) -> None:
+    passages = [passage for chapter in book.all_chapters for passage in chapter.passages]
+    kinds = [mark.kind for passage in passages for mark in passage.marks]
+    counts = {
+        "chapters": len(book.all_chapters),
+        "chunks": sum(len(chapter.chunks) for chapter in book.all_chapters),
+        "quotes": sum(len(passage.quotes) for passage in passages),
+        "claims": kinds.count("claim"),
+        "facts": kinds.count("fact"),
+        "givens": sum(value.origin == GIVEN for value in book.values),
+    }
+    for name, count in counts.items():
+        book.values.add(Value(f"chiffres.{name}", count, COUNTED, Place(book.project.config_file)))
+
+
+def _names_needed(book: Book) -> Iterator[str]:
+    for passage in book.passages:
+        yield from (name for quote in passage.quotes for name in quote.names)
+        for mark in passage.marks:
+            yield from names_in(mark.attributes.get("if", ""))
+
+
+def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
+    """The units that may record a name which the chosen chapters use."""
+    recorded: dict[str, set[str]] = {name: set() for name in book.values.by_name}
+    for unit, result in runner.results.items():
+        for event in (event for events in result.steps for event in events):
+            if event["type"] == "value":
+                recorded.setdefault(absolute(event["name"], unit.prefix), set()).add(unit.chapter)
+    needed = set(_names_needed(book))
+    # A chapter's two units go together: the stale one may hold the value that is shown.
+    chapters = {chapter for name in needed for chapter in recorded.get(name, ())}
+    for stem in {name.partition(".")[0] for name in needed - set(recorded)}:
+        opening = re.compile(rf"""["']{re.escape(stem)}[.'"]""")
+        likely = {chapter.name for chapter in book.all_chapters if chapter.prefix == stem} | {
+            unit.chapter
+            for unit in book.units
+            if any(opening.search(f"{s.code}{s.request.get('record')}") for s in unit.steps)
+        }
+        chapters |= likely or {unit.chapter for unit in book.units}
+    return [unit for unit in book.units if unit.chapter in chapters or unit in own]
+
+
+def _run(book: Book) -> None:
+    runner, names = Runner(book.project, book.units), {chapter.name for chapter in book.chapters}
+    wanted = [unit for unit in book.units if unit.chapter in names]
+    runner.run(wanted)
+    if not book.is_whole:
+        runner.stale(book.units)
+        wanted = _recorders(book, runner, wanted)
+        runner.run(wanted)
+    elif not book.faults:
+        runner.store.forget_all_but(book.units)
+    book.faults += dict.fromkeys(runner.failures[u] for u in wanted if u in runner.failures)
+    book.has_all_values = not book.faults
+    book.results = {unit: runner.results[unit] for unit in book.units if unit in runner.results}
+    book.not_recomputed = runner.not_recomputed
+    for name, files in {unit.chapter: files for unit, files in book.not_recomputed.items()}.items():
+        say(f"{name} was not recomputed ({files[0]} is missing): using its committed results")
+    for unit, result in book.results.items():
+        book.values.add_result(unit, result)
+        for step, events in zip(unit.steps, result.steps, strict=True):
+            if isinstance(step.origin, Chunk):
+                book.events[step.origin] = events
+                # Only knitr knows what `opts_chunk$set` or an `!expr` made of `echo`.
+                for event in (e for e in events if e["type"] == "knitted" and step.options["eval"]):
+                    step.options["echo"] = any(layout["echoed"] for layout in event["layouts"])
+            if unit in wanted:
+                book.faults += output_faults(step, events)
+    book.faults += _value_faults(book)
+
+
+def _value_faults(book: Book) -> Iterator[Finding]:
+    """Those of other chapters count only if the chosen ones use the value."""
+    files = {file for chapter in book.chapters for file in chapter.files}
+    used = set(_names_needed(book))
+    for name, fault in book.values.faults:
+        if book.is_whole or fault.place.file in files or name in used:
+            yield fault
+
+
+def _resolve(book: Book) -> None:
+    for chapter in book.chapters:
+        for quote in (quote for passage in chapter.passages for quote in passage.quotes):
+            known = quote in book.values.inline or (
+                quote.names and all(name in book.values.by_name for name in quote.names)
+            )
+            if (known or book.has_all_values) and (chapter.is_ours or not quote.language):
+                try:
+                    book.quotations[quote] = resolve(quote, book.values, book.project.lang)
+                except BookError as error:
+                    book.faults.append(error.finding)
+    for typo in (typo for passage in book.passages for typo in passage.misspelt):
+        fix = 'write {{< val name format >}}, […]{.claim if="…"} or […]{.fact source="…"}'
+        message = "this looks like a quote or a mark, but is not one"
+        book.faults.append(Finding(typo.place, "source", message, fix, (typo.sentence,)))
+    for mark in (mark for mark in book.marks if mark.close == mark.start and not mark.block):
+        message, fix = f"this .{mark.kind} marks no words", f"write [words]{{.{mark.kind} …}}"
+        book.faults.append(Finding(mark.place, "source", message, fix, (mark.sentence,)))

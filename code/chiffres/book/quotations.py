@@ -1,0 +1,176 @@
+"""A quote joined to its value, and that value written safely where the quote stands."""
+
+import operator
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from chiffres.base.findings import BookError, suggestion
+from chiffres.base.formats import MINUS, FormatError, default_format, display, inline_format
+from chiffres.base.markdown import PUNCTUATION, markdown_text
+from chiffres.book.values import Value, Values
+from chiffres.kernel.recording import scalar
+from chiffres.parse.blocks import LANGUAGES
+from chiffres.parse.markup import Quote
+
+SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+GRID_TABLE = re.compile(r"^\+[-=:]{3}", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Quotation:
+    quote: Quote
+    value: Value
+    spec: str
+    text: str
+    # The same name in the other language.
+    twin: Value | None = None
+    # The language that the quote or its reading asks for.
+    pin: str = ""
+    # What an R reader gets in its place, if its sentence follows the language.
+    in_r: "Quotation | None" = None
+    differs_in_r: bool = False
+
+    @property
+    def key(self) -> str:
+        """What the lock and the page call this display of this value."""
+        spec = "auto" if self.quote.language else self.spec
+        return f"{self.value.name} {spec} {self.pin}".rstrip()
+
+    @property
+    def readings(self) -> tuple["Quotation", ...]:
+        """All that a reader may be shown in its place, itself first."""
+        return (self, self.in_r) if self.in_r else (self,)
+
+    @property
+    def origin(self) -> dict[str, str]:
+        """Its `data-` attributes on the page."""
+        value, twin = self.value, self.twin
+        data = {"key": self.key, "exact": str(value.value), "origin": value.origin}
+        data |= _source_of(value)
+        if twin:
+            data["twin"] = str(twin.value)
+            data |= {f"twin-{name}": text for name, text in _source_of(twin).items()}
+        if reason := value.differs or (twin and twin.differs):
+            data["differs"] = reason
+        if self.differs_in_r:
+            data |= {"whose": "python"} | ({"r": self.in_r.text} if self.in_r else {})
+        return data
+
+    @property
+    def locked(self) -> str:
+        return " ".join(filter(None, self.text.split("\n"))).strip(" ")
+
+    @property
+    def is_code_output(self) -> bool:
+        """Inline code writes as it is its Markdown, and its text in a formula or a listing."""
+        is_text = bool(self.quote.language) and isinstance(self.value.value, str)
+        return self.value.is_markdown or (is_text and self.quote.context in ("code", "math"))
+
+
+def _source_of(value: Value) -> dict[str, str]:
+    place, chunk, _ = value.source
+    data = {"source": f"{place.file}:{place.line}"}
+    if chunk and chunk.shown and chunk.label:
+        line = max(1, place.line - chunk.code.place().line + 1)
+        data["line"] = f"{value.chapter}#{chunk.label}:{line}"
+    return data
+
+
+def _value_of(terms: list[str], values: Values, language: str) -> Value | None:
+    """In a difference or a ratio, an operand that this language lacks keeps its only value."""
+    if len(terms) == 1:
+        return values.get(terms[0], language)
+    found = {name: values.get(name, language) or values.get(name) for name in terms[::2]}
+    operands = tuple(filter(None, found.values()))
+    if language and language not in {value.origin for value in operands}:
+        return None
+    left, right = (v.value if (v := found[term]) else int(term) for term in terms[::2])
+    if isinstance(left, str) or isinstance(right, str) or (terms[1] == "/" and not right):
+        raise FormatError(f"{left!r} {terms[1]} {right!r} is not a number")
+    first = min(operands, key=lambda v: (v.origin != (language or "python"), not v.is_computed))
+    number = scalar(SIGNS[terms[1]](Decimal(str(left + 0)), Decimal(str(right + 0))))
+    differs = next((value.differs for value in operands if value.differs), "")
+    return replace(first, name=" ".join(terms), value=number, differs=differs, operands=operands)
+
+
+def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quotation:
+    def refuse(message: str, fix: str = "") -> BookError:
+        return BookError(quote.place, message, fix, "value", quote.sentence)
+
+    terms, rest = quote.terms, quote.words[len(quote.terms) :]
+    specs = [word for word in rest if word not in LANGUAGES]
+    languages = [word for word in rest if word in LANGUAGES]
+    if not quote.language and (not quote.names or len(specs) > 1 or len(languages) > 1):
+        raise refuse("cannot read this quote", "write {{< val name format >}}")
+    for name in (name for name in quote.names if name not in values.by_name):
+        fix = "list it under '#| record:' in the chunk that computes it, or under '#| given:'"
+        raise refuse(f"unknown value '{name}'{suggestion(name, values.by_name)}", fix)
+    pin, name, twin = "".join(languages) or reading, " ".join(terms) or quote.expression, None
+    try:
+        if quote.language:
+            value = values.inline[quote]
+            specs, name = [inline_format(value.value, quote.expression)], value.name
+        elif found := _value_of(terms, values, pin):
+            value, other = found, "python" if found.origin == "r" else "r"
+            twin = _value_of(terms, values, other) if value.is_computed else None
+        else:
+            raise refuse(f"'{name}' is not recorded in {pin}")
+        usual = values.usual_format(name)
+        spec = specs[0] if specs else usual or default_format(value.value, value.name)
+        text = display(value.value, spec, lang)
+    except FormatError as error:
+        raise refuse(f"cannot show '{name}': {error}") from None
+    unsafe = isinstance(value.value, str) and re.search(r"[^\w .,;:!?()/'’+=*-]", text)
+    if unsafe and not quote.language and quote.context in ("code", "math"):
+        raise refuse(f"'{value.name}' holds '{unsafe[0]}', which would not stay text here")
+    source = quote.passage.text
+    if GRID_TABLE.search(source, source.rfind("\n\n", 0, quote.start) + 1, quote.start):
+        raise refuse("a value would break the columns of a grid table", "use a pipe table")
+    return Quotation(quote, value, spec, text, twin, pin)
+
+
+def attribute_text(text: str) -> str:
+    """Entities mean the same to Pandoc and to HTML."""
+    # Quarto expands shortcodes in attributes even after decoding them; the joiner is invisible.
+    text = text.replace("{{<", "{{\u2060<")
+    return re.sub(r"""["'&<>{}\[\]\\|`$\n]""", lambda match: f"&#{ord(match[0])};", text)
+
+
+def _math(text: str) -> str:
+    # In \text, the decimal comma is neither lost nor followed by a space.
+    parts = re.split(r"[\u202f\xa0]", text.removeprefix(MINUS))
+    words = (r"\text{" + re.sub(r"[%_]", r"\\\g<0>", part) + "}" for part in parts)
+    return "{" + "-" * text.startswith(MINUS) + r"\,".join(words) + "}"
+
+
+def _origin(quotation: Quotation) -> str:
+    pairs = quotation.origin.items()
+    return " ".join(f'data-{name}="{attribute_text(text)}"' for name, text in pairs)
+
+
+def written(quotation: Quotation) -> str:
+    text = quotation.text
+    if quotation.is_code_output:
+        return text
+    match quotation.quote.context:
+        case "markdown":
+            # After "!" or "]" a bracket would open an image or a link; the joiner is invisible.
+            quote = quotation.quote
+            before = quote.passage.text[max(0, quote.start - 1) : quote.start]
+            guard = "\u2060" if before in ("!", "]", "^") else ""
+            return f"{guard}[{markdown_text(text)}]{{.chiffre {_origin(quotation)}}}"
+        case "html":
+            return f'<span class="chiffre" {_origin(quotation)}>{attribute_text(text)}</span>'
+        case "heading":
+            return markdown_text(text)
+        case "math":
+            return _math(text)
+        case "title":
+            return attribute_text(markdown_text(text))
+        case "attribute":
+            return attribute_text(text)
+        case "typst":
+            return PUNCTUATION.sub(lambda match: f"\\u{{{ord(match[0]):x}}}", text)
+        case "code" | "plain":
+            return text

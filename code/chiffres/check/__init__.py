@@ -1,1 +1,0 @@
-"""The gate: one module for each kind of finding."""

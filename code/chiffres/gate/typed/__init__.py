@@ -1,0 +1,1 @@
+"""Finds the numbers that a reader would see and that no computation produced."""

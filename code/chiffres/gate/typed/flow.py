@@ -1,0 +1,294 @@
+"""Follows literals through the code of one session, to where they are recorded or shown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from chiffres.parse.blocks import Code
+from chiffres.parse.code.tokens import is_metric
+from chiffres.parse.code.tree import Node
+
+# What these calls return is their first argument, in another dress.
+CONVERTS = re.compile(
+    r"\.?(round|signif|float(32|64)?|int|abs|str|repr|Decimal|fmt|formatC?|percent|unname|unlist"
+    r"|as\.(numeric|double|integer|character|data\.frame|table)|as_tibble|array|asarray|matrix"
+    r"|DataFrame|Series|kable|gt|GT|head|copy|astype|(re)?set_index|rename(_axis)?|setNames|hide"
+    r"|sort_values|arrange|to_(markdown|html|string|frame)|transpose|t|values|item|I)"
+)
+VIEWS = ("T", "style")
+COLLECTS = re.compile(r"c|list|dict|data\.(frame|table)|tr?ibble|[rc]bind|bind_rows|Fraction")
+ADDS_COLUMNS = (".assign", "mutate", "transform", "add_row")
+JOINS = ("paste", "paste0", "sprintf", "str_c", ".format")
+INTERPOLATES = ("glue", "str_glue")
+PRINTS = re.compile(r"p?print|cat|message|writeLines|display|Markdown|HTML")
+LABELS = re.compile(
+    r"(set_)?(sup)?(title|[xy]?label|[xy]?ticklabels|[xy]ticks)|(fig|m)?text|annotate|legend"
+    r"|bar_label|labs|ggtitle|[xy]lab"
+)
+LABEL_KEYWORDS = re.compile(r"(sub)?title|([xy]|tick_?)?labels?|[xy]lab|main|caption|text|s")
+DRAWS = re.compile(r"\.?(gg|bar|line)?plot|\.?(barh?|scatter|ax[hv]line|aes|geom_\w+)")
+NOT_LABELLED = ("cut", "qcut", "factor")
+
+Verb = Literal["recorded", "formatted", "printed", "displayed", "drawn", "inline"]
+
+
+@dataclass(eq=False)
+class Leaf:
+    """A number or a string, where it is typed."""
+
+    code: Code
+    node: Node
+    named: bool = False
+    # It is a setting, or data: something is computed from it.
+    used: bool = False
+    # It was given the name of a score.
+    metric: bool = False
+
+
+@dataclass(frozen=True)
+class Value:
+    leaves: tuple[Leaf, ...] = ()
+    # Nothing in it is computed.
+    typed: bool = False
+    parts: dict[str, "Value"] = field(default_factory=dict)
+    worded: bool = False
+
+
+COMPUTED = Value()
+
+
+@dataclass(frozen=True)
+class Use:
+    verb: Verb
+    value: Value
+    code: Code
+    start: int
+    # Printed beside words, as in print("AUC", 0.886).
+    labelled: bool = False
+
+
+def _merged(values: Sequence[Value]) -> Value:
+    leaves = dict.fromkeys(leaf for value in values for leaf in value.leaves)
+    return Value(tuple(leaves), all(value.typed for value in values))
+
+
+def _collection(parts: dict[str, Value]) -> Value:
+    for key, part in parts.items():
+        _name(part, key)
+    whole = _merged(list(parts.values()))
+    return replace(whole, parts=parts, typed=whole.typed and bool(parts))
+
+
+def _name(value: Value, name: str) -> None:
+    if value.leaves and not name.isdecimal() and is_metric(name):
+        for leaf in value.leaves:
+            leaf.metric = True
+
+
+def _consumed(values: Iterable[Value]) -> Value:
+    for value in values:
+        for leaf in value.leaves:
+            leaf.used = True
+    return COMPUTED
+
+
+def _roots(target: Node) -> Iterator[str]:
+    if target.kind == "name":
+        yield target.text
+    for child in target.children[: 1 if target.kind in ("part", "call") else None]:
+        yield from _roots(child)
+
+
+def _changes_receiver(node: Node) -> bool:
+    return node.text in (".append", ".extend", ".insert", ".update", ".add", ".pop", ".sort")
+
+
+def _assigned(nodes: Iterable[Node]) -> Iterator[str]:
+    for node in nodes:
+        if node.kind == "assign":
+            yield from (name for target in node.children[1:] for name in _roots(target))
+        elif node.kind == "loop" or (node.kind == "call" and _changes_receiver(node)):
+            yield from _roots(node.children[0])
+        if node.children and node.kind != "function":
+            yield from _assigned(node.children)
+
+
+class Flow:
+    """Whatever it cannot follow counts as computed."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, Value] = {}
+        self.shared: set[str] = set()
+        self.uses: list[Use] = []
+
+    def run(self, code: Code, tree: Node, verb: Verb | None) -> None:
+        """`verb` is what becomes of a bare value: the last one in Python, each of them in R."""
+        self.code = code
+        for node in tree.children:
+            value = self.value(node)
+            if verb and (code.language == "r" or node is tree.children[-1]):
+                self.note(verb, value, node)
+            if code.language == "python" and node.kind == "call" and value is COMPUTED:
+                self.forget_filled(node)
+
+    def forget_filled(self, call: Node) -> None:
+        """A call made for its effect may fill or shuffle the collections that it is given."""
+        name = call.text.lstrip(".")
+        if not any(known.fullmatch(name) for known in (PRINTS, LABELS, DRAWS)):
+            names = [child.text for child in call.children if child.kind == "name"]
+            self.forget(name for name in names if self.names.get(name, COMPUTED).parts)
+
+    def note(self, verb: Verb, value: Value, node: Node, labelled: bool = False) -> None:
+        if value.leaves:
+            self.uses.append(Use(verb, value, self.code, node.start, labelled))
+
+    def forget(self, names: Iterable[str]) -> None:
+        for name in list(names):
+            self.names.pop(name, None)
+
+    def values(self, nodes: Iterable[Node]) -> list[Value]:
+        return [self.value(node) for node in nodes]
+
+    def value(self, node: Node) -> Value:
+        match node.kind:
+            case "name":
+                return COMPUTED if node.text in self.shared else self.names.get(node.text, COMPUTED)
+            case "number" | "string":
+                return Value((Leaf(self.code, node),), True, worded=node.kind == "string")
+            case "constant":
+                return Value(typed=True)
+            case "call":
+                return self.call(node, self.values(node.children))
+            case "part":
+                return self.part(node)
+            case "arithmetic":
+                return self.arithmetic(node)
+            case "collection":
+                return _collection(_keyed(node.children, self.values(node.children)))
+            case "text":
+                return replace(_merged(self.values(node.children)), worded=True)
+            case "sequence":
+                return [COMPUTED, *self.values(node.children)][-1]
+            case "assign":
+                value = self.value(node.children[0])
+                for target in node.children[1:]:
+                    self.bind(target, value)
+            case "branch" | "loop" | "function":
+                self.uncertain(node)
+            case "shared":
+                self.shared.add(node.text)
+            case "other":
+                _consumed(self.values(node.children))
+        return COMPUTED
+
+    def uncertain(self, node: Node) -> None:
+        """Code that runs any number of times: what it assigns depends on the data."""
+        before, assigned = dict(self.names), set(_assigned(node.children))
+        if node.kind == "branch":
+            for arm in node.children:
+                self.names = dict(before)
+                self.value(arm)
+        elif node.kind == "loop":
+            variable, over, *body = node.children
+            items = self.value(over)
+            self.forget(assigned)
+            self.bind_each(variable, over, items)
+            self.values(body)
+            assigned.update(_roots(variable))
+        else:
+            self.forget(_roots(node.children[0]))
+            _consumed(self.values(node.children[1:]))
+        self.names = before
+        # A function's own variables are not the session's, but it may fill a collection.
+        self.forget(n for n in assigned if node.kind != "function" or before.get(n, COMPUTED).parts)
+
+    def bind_each(self, variable: Node, over: Node, items: Value) -> None:
+        self.forget(_roots(variable))
+        if not items.typed:
+            _consumed([items])
+        elif variable.kind == "name":
+            self.bind(variable, replace(items, parts={}))
+        elif over.text == ".items" and variable.children:
+            self.bind(variable.children[-1], replace(items, parts={}))
+        else:
+            rows = items.parts.values()
+            for at, name in enumerate(variable.children):
+                self.bind(name, _merged([row.parts.get(str(at), COMPUTED) for row in rows]))
+
+    def bind(self, target: Node, value: Value) -> None:
+        if target.kind == "name":
+            self.names[target.text] = value
+            _name(value, target.text)
+            for leaf in value.leaves:
+                leaf.named = True
+        elif target.kind == "collection" and len(target.children) == len(value.parts):
+            for child, part in zip(target.children, value.parts.values(), strict=True):
+                self.bind(child, part)
+        elif target.kind == "part" and target.text:
+            whole = self.value(target.children[0])
+            changed = _collection(whole.parts | {target.text: value})
+            self.bind(target.children[0], replace(changed, typed=whole.typed and value.typed))
+        else:
+            _consumed([value, *self.values(target.children[1:])])
+            self.forget(_roots(target))
+
+    def part(self, node: Node) -> Value:
+        whole, *keys = self.values(node.children)
+        _consumed(keys)
+        if node.text in whole.parts:
+            return whole.parts[node.text]
+        return whole if node.text in VIEWS else _consumed([whole])
+
+    def arithmetic(self, node: Node) -> Value:
+        operands = self.values(node.children)
+        if any(operand.worded for operand in operands):
+            return replace(_merged(operands), worded=True) if node.text else _consumed(operands)
+        result = _merged(operands)
+        return result if result.typed else _consumed(operands)
+
+    def call(self, node: Node, values: list[Value]) -> Value:
+        name, arguments = node.text, list(zip(node.children, values, strict=True))
+        self.note_uses(name.lstrip("."), arguments)
+        if name in JOINS and values and (name != ".format" or values[0].worded):
+            return replace(_merged(values), worded=True)
+        if name in INTERPOLATES:
+            fields = re.findall(r"\{([\w.]+)\}", "".join(child.text for child in node.children))
+            named = [self.names.get(each, COMPUTED) for each in fields]
+            return replace(_merged([COMPUTED, *named]), worded=True)
+        if values and (CONVERTS.fullmatch(name) or name == ".items"):
+            _consumed(values[1:])
+            return replace(values[0], worded=True) if name in ("str", "fmt") else values[0]
+        if COLLECTS.fullmatch(name):
+            return _collection(_keyed(node.children, values))
+        if name in ADDS_COLUMNS and values:
+            added = {child.key: value for child, value in arguments if child.key}
+            return replace(_collection(values[0].parts | added), typed=False)
+        if _changes_receiver(node):
+            self.forget(_roots(node.children[0]))
+        shows = any(known.fullmatch(name.lstrip(".")) for known in (PRINTS, LABELS, DRAWS))
+        return COMPUTED if shows or name == "record" else _consumed(values)
+
+    def note_uses(self, name: str, arguments: list[tuple[Node, Value]]) -> None:
+        plain = [(node, value) for node, value in arguments if not node.key]
+        named = {node.key: (node, value) for node, value in arguments if node.key}
+        if name in ("record", "fmt"):
+            position = name == "record" and "name" not in named
+            for node, value in [named["value"]] if "value" in named else plain[position:][:1]:
+                self.note("recorded" if name == "record" else "formatted", value, node)
+        elif PRINTS.fullmatch(name):
+            labelled = any(node.kind == "string" and node.text[1:2].isalpha() for node, _ in plain)
+            for node, value in plain:
+                self.note("printed", value, node, labelled and node.kind == "number")
+        elif name not in NOT_LABELLED:
+            for node, value in arguments:
+                is_label = (
+                    LABEL_KEYWORDS.fullmatch(node.key) if node.key else LABELS.fullmatch(name)
+                )
+                if is_label or name == "labs":
+                    self.note("drawn", value, node)
+
+
+def _keyed(nodes: Sequence[Node], values: list[Value]) -> dict[str, Value]:
+    pairs = enumerate(zip(nodes, values, strict=True))
+    return {node.key or str(at): value for at, (node, value) in pairs}

@@ -1,0 +1,104 @@
+"""Numbers that a reader would see in the prose, and that no computation produced."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from chiffres.base.findings import Finding, Setting, Typed
+from chiffres.gate.typed import numerals
+from chiffres.gate.typed.numerals import Span
+from chiffres.parse.markup import HIDDEN, SENTENCE_END, Located, Mark, Passage
+
+FACT = '[…]{.fact source="…"}'
+REACH = 200
+SETTINGS: dict[str, Setting] = {"plain": "alt", "code": "listing"}
+NUMBERED = re.compile(
+    r"\b(?i:chap(?:itre|ter)|section|fig(?:ure|\.)|table(?:au)?)s?\s\d++(?:\.\d++)*+"
+    r"(?!\s(?:de|du|of|in)\b|[\];])"
+)
+
+
+def typed_spans(passage: Passage, lang: str) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each typed number, and whether it is in words."""
+    text = passage.visible
+    prose = list(text) if passage.formulas else [text]
+    for start, end in passage.formulas:
+        prose[start:end] = HIDDEN * (end - start)
+        yield from ((start + a, start + b, False) for a, b in numerals.in_formula(text[start:end]))
+    yield from ((start, end, False) for start, end in numerals.in_digits("".join(prose)))
+    yield from ((start, end, True) for start, end in numerals.in_words(text, lang))
+
+
+def in_sentence(text: str, start: int, end: int, setting: Setting, page: str = "") -> Typed:
+    first = max(0, start - REACH)
+    for match in SENTENCE_END.finditer(text, first, start):
+        first = match.end()
+    last = SENTENCE_END.search(text, end, end + REACH)
+    after = text[end : last.start() + 1 if last else end + REACH]
+    return Typed(" ".join(text[start:end].split()), text[first:start], after, setting, page)
+
+
+def _setting(passage: Passage, offset: int) -> Setting:
+    if any(start <= offset < end for start, end in passage.formulas):
+        return "formula"
+    return SETTINGS.get(passage.context, "prose")
+
+
+def marked_spans(passage: Passage) -> list[Span]:
+    return [(mark.start, mark.close) for mark in passage.marks if mark.kind != "claim"]
+
+
+def mask(passage: Passage, spans: Iterable[Span]) -> bytearray:
+    covered = bytearray(len(passage.text))
+    for start, end in spans:
+        covered[start:end] = b"\1" * (end - start)
+    return covered
+
+
+def _unexplained(mark: Mark) -> Iterator[Finding]:
+    if any(mark.attributes.get(key, "").strip() for key in ("source", "reason")):
+        return
+    if mark.kind == "fact":
+        message = "this fact has no source or reason"
+        fix = 'add source="…" for an outside fact, or reason="…" for a convention'
+    else:
+        message, fix = "this example has no reason", 'add reason="…": why its numbers are made up'
+    yield Finding(mark.place, "typed", message, fix, (mark.sentence,))
+
+
+def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Iterator[Finding]:
+    """`in_blocks` is what marked divs cover of this passage."""
+    for mark in (mark for mark in passage.marks if mark.kind != "claim"):
+        yield from _unexplained(mark)
+    marked = mask(passage, [*marked_spans(passage), *in_blocks])
+    # A claim covers a quantity in words, which its condition checks.
+    claimed = mask(passage, ((m.start, m.close) for m in passage.marks if m.kind == "claim"))
+    for start, end, in_words in typed_spans(passage, lang):
+        if marked[start] or (in_words and claimed[start]):
+            continue
+        where, typed = Located(passage, start, end), " ".join(passage.text[start:end].split())
+        if in_words:
+            fix = f'write [{typed}]{{.claim if="about(name, …, …)"}}, or quote a value'
+        else:
+            fix = f"record it and write {{{{< val name{_format_of(typed)} >}}}}, or mark it {FACT}"
+        number = in_sentence(passage.visible, start, end, _setting(passage, start))
+        message = f"typed number '{typed}'"
+        yield Finding(where.place, "typed", message, fix, (where.sentence,), number)
+
+
+def typed_references(passage: Passage, in_blocks: Iterable[Span] = ()) -> Iterator[Finding]:
+    """Notices: "figure 3" is no result, but it goes wrong when a figure is added."""
+    marked = mask(passage, [*marked_spans(passage), *in_blocks])
+    for match in NUMBERED.finditer(passage.visible):
+        if not marked[match.end() - 1]:
+            where, message = Located(passage, *match.span()), f"'{match[0]}' is numbered by hand"
+            fix = "if it is in this book, refer to it by its label, as @sec-name or @fig-name"
+            yield Finding(where.place, "typed", message, fix, (where.sentence,))
+
+
+def _format_of(typed: str) -> str:
+    if "/" in typed or "frac" in typed:
+        return " frac"
+    decimals = re.search(r"(?:[.,]|\{,\})(\d+)", typed)
+    count = min(6, len(decimals[1])) if decimals else 0
+    kind = "pct" if "%" in typed else "eur" if "€" in typed else "dec" if count else ""
+    return f" {kind}{count}" if kind else ""

@@ -1,0 +1,51 @@
+"""A unit typed after a quote whose format does not fit it, as in "0,89 %" for 0.886."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from chiffres.base.findings import Finding
+from chiffres.base.formats import FORMAT
+from chiffres.book.quotations import Quotation
+
+BETWEEN = r"(?:[^\S\n]|\n(?!\s*\n)|[\x00*_\]$~}]|\\[,;:! ]|\\(?:text|mathrm)\{|\\(?=%)){0,200}+"
+UNIT = re.compile(
+    rf"""{BETWEEN}(?:
+    (?P<pct>[%％]|(?:pour[\s-]?cents?|per\s?cent)\b)
+    |(?P<pts>(?:percentage\s+points?|points?|pts?|pp)\b
+        (?!\s+(?:d[’']|(?:de|du|des|of)\s+(?!pourcentage|plus|moins|mieux))))
+    |(?P<eur>€|(?P<word>euros?|EUR)\b))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+WITH_UNIT = ("pct", "pts", "eur")
+
+
+def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
+    for quotation in quotations:
+        quote, value = quotation.quote, quotation.value.value
+        unit = UNIT.match(quote.passage.visible, quote.end)
+        spec = FORMAT.fullmatch(quotation.spec)
+        if not unit or not spec or isinstance(value, str) or quote.context == "code":
+            continue
+        wanted = next(kind for kind in WITH_UNIT if unit[kind])
+        decimals = int(spec[3] or 0)
+        if spec[2] in WITH_UNIT:
+            problem = "this format already writes a unit"
+        elif wanted == "eur" and not unit["word"] and not quote.language:
+            problem = "the format should write the currency"
+        elif wanted != "eur" and _is_proportion(quotation, value, wanted):
+            problem, decimals = f"{value:.6g} is not multiplied by 100", max(0, decimals - 2)
+        else:
+            continue
+        name = "name" if quote.language else quotation.value.name
+        fix = f"write {{{{< val {name} {spec[1]}{wanted}{decimals} >}}}} with no unit after it"
+        if wanted != "eur" and spec[2] not in WITH_UNIT:
+            fix += "; a value that is already in hundredths must be recorded as a proportion"
+        message = f"this shows '{quotation.text} {unit[wanted]}': {problem}"
+        yield Finding(quote.place, "typed", message, fix, (quote.sentence,))
+
+
+def _is_proportion(quotation: Quotation, value: float, unit: str) -> bool:
+    """Above one, a value is taken to be in percent already. "1 point" may be a count."""
+    if re.search(r"\b100\s*\*|\*\s*100\b", quotation.quote.expression):
+        return False
+    return 0 < abs(value) < 1 or (abs(value) == 1 and unit == "pct")

@@ -1,0 +1,58 @@
+"""Which of the literals that reach a reader would be taken for results."""
+
+import re
+from collections.abc import Container
+
+from chiffres.gate.typed.flow import Leaf, Use
+from chiffres.parse.blocks import Code
+
+# In a typed table: a year, or a number as small as a tolerance or a learning rate.
+YEAR_OR_GRID = re.compile(r"(19|20)\d\dL?|0?\.000\d+|\d(\.\d+)?[eE]-0*([4-9]|[1-9]\d)")
+
+
+def _is_decimal(leaf: Leaf) -> bool:
+    return bool(re.search(r"\.\d*[1-9]|[eE]-", leaf.node.text))
+
+
+def _is_setting(leaf: Leaf) -> bool:
+    """Written once, under a name, where the code uses it."""
+    return leaf.named and leaf.used and not (leaf.metric and _is_decimal(leaf))
+
+
+def misleading_numbers(use: Use, shown: Container[Code]) -> list[Leaf]:
+    """`shown` holds the code that the reader sees."""
+    value = use.value
+    if use.verb == "recorded":
+        return list(value.leaves) if value.typed else []
+    numbers = [leaf for leaf in value.leaves if leaf.node.kind == "number"]
+    # In 100 * seuil, the literal only dresses the setting.
+    if value.typed and not value.parts and any(leaf.named for leaf in numbers):
+        numbers = [leaf for leaf in numbers if leaf.named]
+    numbers = [leaf for leaf in numbers if not _is_setting(leaf)]
+    if use.verb in ("formatted", "inline"):
+        return numbers if value.typed or value.worded else []
+    if use.verb == "drawn" and not value.worded:
+        return []
+    if value.parts and not value.typed:
+        numbers = [leaf for leaf in numbers if len(leaf.node.text.rstrip("L")) > 1]
+    if value.parts:
+        numbers = [
+            leaf for leaf in numbers if leaf.metric or not YEAR_OR_GRID.fullmatch(leaf.node.text)
+        ]
+    out_of_sight = use.code not in shown and not value.parts
+    return [
+        leaf
+        for leaf in numbers
+        if leaf.node.text.rstrip("L") not in ("0", "1")
+        and (leaf.code not in shown or out_of_sight or use.labelled)
+    ]
+
+
+def shown_strings(use: Use, shown: Container[Code]) -> list[Leaf]:
+    """The strings whose words reach the reader as prose."""
+    strings = [leaf for leaf in use.value.leaves if leaf.node.kind == "string" and leaf.node.text]
+    if use.verb in ("recorded", "formatted"):
+        return []
+    if use.verb == "displayed" or (use.verb == "printed" and use.value.parts):
+        return [leaf for leaf in strings if leaf.code not in shown and not leaf.used]
+    return strings

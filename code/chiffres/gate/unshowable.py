@@ -1,0 +1,80 @@
+"""Outputs that a format would drop, or replace by the name of an object."""
+
+import re
+from collections.abc import Iterator
+
+from chiffres.base.findings import Finding
+from chiffres.book.contents import Book
+from chiffres.book.outputs import Shown, shown_by
+from chiffres.parse.blocks import Chunk
+from chiffres.parse.divs import with_divs
+from chiffres.project.quarto import Format, is_html, is_latex
+from chiffres.run.units import options_in
+
+CONDITION = re.compile(r"""\.content-(visible|hidden)\b.*\b(when|unless)-format=["']?([\w:]+)""")
+TABLE = re.compile(r"(?is)<table\b.*</table>")
+MATH = re.compile(r"(?s)\$.*\$|\\begin\{.*\\end\{.*")
+RAW = re.compile(r"\{=(html|latex|tex)\}|\A\s*(<[a-z]|\\begin\{tab)")
+EVERYWHERE = ("text/markdown", "image/svg+xml", "image/png", "image/jpeg")
+WIDGETS = ("text/html", "application/javascript", "application/vnd.jupyter.widget-view+json")
+BRACKETED = re.compile(r"[<(\[].*[>)\]]")
+
+
+def is_left_out(divs: tuple[str, ...], name: str, format: Format) -> bool:
+    for condition in filter(None, map(CONDITION.search, divs)):
+        wanted = condition[3].partition(":")[0].replace("pdf", "latex")
+        matches = wanted in (name, "html" * is_html(format), "latex" * is_latex(format))
+        if matches != ((condition[1] == "visible") == (condition[2] == "when")):
+            return True
+    return False
+
+
+def _jupyter_can_show(data: dict[str, str], format: Format) -> bool:
+    latex, plain = data.get("text/latex", ""), data.get("text/plain", "").strip()
+    if is_latex(format) and (latex or "application/pdf" in data):
+        return True
+    if is_html(format) and any(mime in data for mime in WIDGETS):
+        return True
+    # Quarto takes any LaTeX environment for a formula, and prefers it to an HTML table.
+    if MATH.fullmatch(latex.strip()) and not latex.lstrip().startswith(
+        ("\\begin{tab", "\\begin{center")
+    ):
+        return True
+    page = data.get("text/html", "")
+    if any(mime in data for mime in EVERYWHERE) or (TABLE.search(page) and "<script" not in page):
+        return True
+    # Plotly first sends its library, which is no output.
+    is_library = "PlotlyConfig" in page and "Plotly.newPlot" not in page
+    return (
+        is_library or set(data) == {"text/plain"} or bool(plain and not BRACKETED.fullmatch(plain))
+    )
+
+
+def _can_show(shown: Shown, format: Format) -> bool:
+    if shown.data:
+        return _jupyter_can_show(shown.data, format)
+    if shown.kind != "rich" or not (raw := RAW.search(shown.text)):
+        return True
+    if "html" in raw[0] or "<" in raw[0]:
+        return is_html(format) or bool(TABLE.search(shown.text) and "html-widget" not in shown.text)
+    return is_latex(format)
+
+
+def unshowable_outputs(book: Book) -> Iterator[Finding]:
+    asked = book.project.invocation.to
+    for chapter in (chapter for chapter in book.chapters if chapter.formats):
+        for chunk, divs in with_divs(chapter):
+            for rank, (name, format) in enumerate(chapter.formats.items()):
+                if not isinstance(chunk, Chunk) or (asked and name not in asked):
+                    continue
+                outputs = shown_by(book.events.get(chunk, []), options_in(format, chunk), rank)
+                if not (
+                    all(_can_show(o, format) for o in outputs) or is_left_out(divs, name, format)
+                ):
+                    fix = (
+                        "give it a static form, such as an image or a table, or put the chunk in "
+                        f'::: {{.content-hidden when-format="{name}"}}'
+                    )
+                    yield Finding(
+                        chunk.place, "output", f"{name} cannot show what this chunk displays", fix
+                    )

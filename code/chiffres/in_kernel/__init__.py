@@ -1,1 +1,0 @@
-"""What runs inside a kernel, beside the author's code."""

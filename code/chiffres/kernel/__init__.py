@@ -1,0 +1,1 @@
+"""The process that runs one language of one chapter, and the protocol that it speaks."""

@@ -1,0 +1,162 @@
+"""Python chunks are ordinary Jupyter cells. This adds `record`, places for faults, and formats."""
+
+import base64
+import builtins
+import numbers
+import sys
+import traceback
+import warnings
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from importlib import import_module
+from types import FrameType
+from typing import Any
+
+from chiffres.kernel import figures
+from chiffres.kernel.channel import FAULT, channel, emit
+from chiffres.kernel.jupyter import Jupyter
+from chiffres.kernel.recording import depends, emit_value, scalar
+from chiffres.kernel.session import Session
+from chiffres.kernel.startup import run_setup_cell
+from chiffres.kernel.tables import pandas_table
+
+MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
+
+
+class PythonSession(Session):
+    def __init__(self, jupyter: Jupyter, settings: dict[str, Any]) -> None:
+        sys.path[:0] = settings["path"]
+        super().__init__(settings)
+        self.jupyter, shell = jupyter, jupyter.shell
+        self.shell = shell
+        self.request = {"table": False, "sized": False}
+        self._usual_size: Any = None
+        defined = run_setup_cell(self.share, settings["setup"], self.imports)
+        self.imports.after("matplotlib", self._set_up_matplotlib)
+        self._jupyter_format = shell.display_formatter.format
+        shell.display_formatter.format = self._format
+        shell.events.register("post_run_cell", self._tell_error)
+        shell.events.register("post_run_cell", lambda _: self.watch.check_draws())
+        warnings.showwarning = self._warn
+        vars(builtins).update(record=self.record, fmt=self.fmt, depends=depends)
+        vars(builtins).update(ojs_define=defined["ojs_define"])
+
+    def answer(self, method: str, request: Any) -> None:
+        """All goes through Jupyter, so that inline code finds what a cell finds."""
+        if method == "cell":
+            self.jupyter.run(request, is_cell=True)
+            return
+        reply = self.jupyter.run(f"__chiffres__.{method}({request!a})", is_cell=False)
+        if reply["status"] == "error":
+            channel.send(FAULT, {key: reply[key] for key in ("ename", "evalue")})
+
+    def on_resume(self) -> None:
+        for stream in self.jupyter.streams:
+            stream.skip_others()
+
+    def record(
+        self, name: str, value: object, tolerance: float = 0, differs: str = "", format: str = ""
+    ) -> None:
+        emit_value(name, value, self._current_line(), tolerance, differs, format)
+
+    def record_listed(self, items: list[list[str]]) -> None:
+        for name, expression in items:
+            try:
+                emit_value(name, eval(expression, self.shell.user_ns), 0)
+            except Exception as error:
+                text = str(error).removeprefix(f"cannot record '{name}': ")
+                emit("error", text=f"cannot record '{expression}': {text}", line=0)
+                return
+        self.watch.check_draws()
+
+    def prepare(self, request: dict[str, Any]) -> None:
+        self.request = request
+        self._size_figures()
+        # Python shows a warning once until the filters change, and each chunk answers for its own.
+        warnings.filterwarnings("default", message="chiffres")
+
+    def inline(self, request: dict[str, Any]) -> None:
+        try:
+            value = eval(request["code"].strip(), self.shell.user_ns)
+            self.watch.check_draws()
+            emit("inline", **self._inline(value))
+        except Exception as error:
+            emit("error", text=f"{type(error).__name__}: {error}", line=1)
+
+    def _inline(self, value: Any) -> dict[str, object]:
+        is_numpy = type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0
+        plain = value.item() if is_numpy else value
+        if isinstance(plain, bool):
+            return {"value": str(plain)}
+        if isinstance(plain, numbers.Real | Decimal | str):
+            return {"value": scalar(value)}
+        data = self._jupyter_format(value)[0]
+        if text := data.get("text/markdown"):
+            return {"value": text, "markdown": True}
+        if text := data.get("text/latex") if "text/html" not in data else None:
+            return {"value": text, "markdown": True}
+        if text := data.get("text/html"):
+            return {"value": f"`` {text} ``{{=html}}", "markdown": True}
+        return {"value": scalar(data["text/plain"])}
+
+    def _set_up_matplotlib(self, matplotlib: Any) -> None:
+        # Or else the identifiers inside an SVG are random.
+        matplotlib.rcParams["svg.hashsalt"] = "chiffres"
+        self._size_figures()
+
+    def _size_figures(self) -> None:
+        """A chunk's own size holds for that chunk alone."""
+        if not (matplotlib := sys.modules.get("matplotlib")):
+            return
+        if self._usual_size:
+            matplotlib.rcParams["figure.figsize"], self._usual_size = self._usual_size, None
+        if self.request["sized"]:
+            self._usual_size = matplotlib.rcParams["figure.figsize"]
+            matplotlib.rcParams["figure.figsize"] = self.request["figures"][0][:2]  # type: ignore[index]
+
+    def _format(self, shown: Any, *arguments: Any, **keywords: Any) -> tuple[Any, Any]:
+        data, metadata = self._jupyter_format(shown, *arguments, **keywords)
+        pandas, module = sys.modules.get("pandas"), sys.modules.get("matplotlib.figure")
+        if self.request["table"] and pandas and isinstance(shown, pandas.DataFrame | pandas.Series):
+            data["text/html"] = pandas_table(shown, self.lang)
+        elif module and isinstance(shown, module.Figure) and len(data) > 1:
+            metadata["chiffres"] = {
+                "texts": figures.texts_of(shown),
+                "summary": list(figures.summary(shown)),
+                "variants": list(self._variants(shown)),
+            }
+        return data, metadata
+
+    def _variants(self, figure: Any) -> Iterator[dict[str, str]]:
+        """The same figure for each other format that wants another size or another kind of file."""
+        wanted: Any = self.request.get("figures", [])
+        size = list(figure.get_size_inches())
+        for width, height, kind, dpi in wanted[1:]:
+            if size == wanted[0][:2]:
+                figure.set_size_inches(width, height)
+            data = import_module("IPython.core.pylabtools").print_figure(figure, kind, dpi=dpi)
+            text = data if isinstance(data, str) else base64.b64encode(data).decode()
+            yield {MIME_TYPES.get(kind, f"image/{kind}"): text}
+            figure.set_size_inches(size)
+
+    def _lines(self, frames: Iterable[tuple[FrameType, int]]) -> list[int]:
+        """Of the frames that run this cell's own code, outermost first."""
+        own = [(f.f_code.co_filename, n) for f, n in frames if f.f_globals is self.shell.user_ns]
+        return [line for name, line in own if name == own[0][0]] or [1]
+
+    def _current_line(self) -> int:
+        return self._lines(reversed(list(traceback.walk_stack(sys._getframe()))))[-1]
+
+    def _tell_error(self, outcome: Any) -> None:
+        if error := outcome and (outcome.error_before_exec or outcome.error_in_exec):
+            line = self._lines(traceback.walk_tb(error.__traceback__))[-1]
+            if outcome.error_before_exec:
+                line = getattr(error, "lineno", None) or 1
+            text = error.msg if isinstance(error, SyntaxError) else error
+            emit("error", text=f"{type(error).__name__}: {text}", line=line)
+
+    def _warn(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        # Without Python's usual prefix, which is a path on this machine.
+        text = f"{category.__name__}: {message}"
+        print(text, file=sys.stderr)
+        emit("warning", text=text, line=self._current_line())

@@ -1,0 +1,109 @@
+"""R chunks, through rpy2. Quarto's own knitr engine runs them; the R files here listen in."""
+
+import base64
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import rpy2.rinterface as r
+
+from chiffres.base.members import Table
+from chiffres.kernel.channel import emit
+from chiffres.kernel.figures import series_line
+from chiffres.kernel.recording import emit_value, scalar
+from chiffres.kernel.session import Session
+from chiffres.kernel.tables import column_texts
+from chiffres.kernel.watch import report_unseeded_draw
+
+SCRIPTS = ("session.R", "watch.R", "tables.R", "figures.R", "formats.R", "knit.R", "steps.R")
+# An R session, such as an editor's, exports these to the commands that it starts.
+SET_BY_R = ("R_HOME", "R_LIBS_USER", "R_LIBS_SITE")
+
+
+def _from_r(value: object) -> object:
+    if not isinstance(value, dict):
+        return value
+    if "rows" in value:
+        return Table(**value)
+    return dict(zip(value["keys"], map(_from_r, value["items"]), strict=True))
+
+
+class RSession(Session):
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__(settings)
+        self.directory = settings["directory"]
+        # Where knitr writes figures and libraries, laid out as the project is.
+        self.folder = Path(tempfile.mkdtemp())
+        self._sent: dict[Path, int] = {}
+        r.initr(interactive=False)
+        self.r = r.baseenv["new.env"](parent=r.baseenv["parent.env"](r.globalenv))
+        for name in SCRIPTS:
+            r.baseenv["sys.source"](str(Path(__file__).with_name(name)), envir=self.r)
+        # R holds a bare pointer to the callback, so it has to be kept alive here.
+        self._callback = self._answer
+        self._r_callback = self.r["to_python"] = r.rternalize(self._callback)
+        self.r["start"](str(self.share))
+        # rpy2 has compared every variable with R's own.
+        self.asked.names.clear()
+        self.defaults = dict(
+            zip(SET_BY_R, self.r["values_of"](r.StrSexpVector(SET_BY_R)), strict=True)
+        )
+
+    def knit(self, request: dict[str, Any]) -> None:
+        """knitr stays in its one chunk, and asks for the requests that follow."""
+        page = self.folder / request["page"]
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.touch()
+        self._files()
+        self.r["knit_unit"](json.dumps(request | {"input": str(page), "cwd": self.directory}))
+
+    def packages(self) -> list[str]:
+        return [f"r:{name}" for name in self.r["packages_loaded"]()]
+
+    def variables(self) -> set[str]:
+        return self.asked.names | set(self.r["variables_asked"]())
+
+    def is_resumable(self) -> bool:
+        return not self.r["has_looked_ahead"]()[0]
+
+    def _answer(self, request: Any) -> Any:
+        method, arguments = json.loads(request[0])
+        try:
+            answer = {"value": getattr(self, f"_{method}")(**arguments)}
+        except (TypeError, ValueError) as error:
+            answer = {"error": str(error)}
+        return r.StrSexpVector([json.dumps(answer)])
+
+    _emit, _series, _next = staticmethod(emit), staticmethod(series_line), Session.next_request
+
+    def _unseeded(self) -> None:
+        report_unseeded_draw()
+
+    def _variable(self, name: str) -> None:
+        self.asked.ask_as_author(name)
+
+    def _record(self, value: object, **fields: Any) -> None:
+        emit_value(value=_from_r(value), **fields)
+
+    def _fmt(self, value: object, spec: str) -> str:
+        return self.fmt(value, spec)
+
+    def _number(self, value: object) -> None:
+        emit("inline", value=scalar(value))
+
+    def _column(self, cells: list[Any]) -> list[str]:
+        numbers = [None if cell == "NA" else float(cell) for cell in cells]
+        return column_texts(numbers, self.lang)
+
+    def _files(self) -> dict[str, str]:
+        """Those that knitr has written since the last call."""
+        new = {}
+        for path in sorted(self.folder.rglob("*")):
+            stamp = path.stat().st_mtime_ns
+            if path.is_file() and path.suffix != ".rmarkdown" and self._sent.get(path) != stamp:
+                self._sent[path] = stamp
+                new[str(path.relative_to(self.folder))] = base64.b64encode(
+                    path.read_bytes()
+                ).decode()
+        return new

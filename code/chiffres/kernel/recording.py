@@ -1,0 +1,67 @@
+"""What may be recorded as a value, and how much of it is kept."""
+
+import math
+import numbers
+import os
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from chiffres.base.formats import FORMAT, Scalar
+from chiffres.base.members import members
+from chiffres.kernel.channel import emit
+
+
+def scalar(value: Any) -> Scalar:
+    if getattr(value, "size", None) == 1 and hasattr(value, "item"):
+        is_short = getattr(value, "dtype", None) in ("float16", "float32")
+        # Widened as it is, 0.1015 in single precision would round down.
+        value = (
+            float(str(next(iter(value.flat))))
+            if is_short and hasattr(value, "flat")
+            else value.item()
+        )
+    if isinstance(value, str):
+        return " ".join(value.split())
+    if isinstance(value, numbers.Integral):
+        return value if isinstance(value, bool) else int(value)
+    if not isinstance(value, numbers.Real | Decimal):
+        raise TypeError(f"a value must be one number or one string, not {type(value).__name__}")
+    number = float(value)
+    if not math.isfinite(number):
+        raise ValueError(f"a value must be finite, and this one is {number}")
+    # The last bits differ between processors, and would decide a rounding tie or a claim.
+    number = float(f"{number:.12g}") if abs(number) < 10_000 else round(number, 8)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def emit_value(
+    name: object,
+    value: object,
+    line: int,
+    tolerance: object = 0,
+    differs: object = "",
+    format: object = "",
+) -> None:
+    try:
+        checked = [(member, scalar(item)) for member, item in members(str(name), value)]
+        if not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf:
+            raise ValueError("the tolerance must be a number, zero or more")
+        if not isinstance(differs, str):
+            raise TypeError("'differs' must give the reason, in words")
+        if differs.strip() and tolerance:
+            raise ValueError("give a tolerance or 'differs', not both")
+        if format and not FORMAT.fullmatch(str(format)):
+            raise ValueError(f"unknown format '{format}'")
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"cannot record '{name}': {error}") from None
+    for member, item in checked:
+        extra = {"differs": differs.strip(), "format": format, "of": member != name and name}
+        stated = {key: field for key, field in extra.items() if field}
+        emit("value", name=member, value=item, tolerance=tolerance, line=line, **stated)
+
+
+def depends(path: str | os.PathLike[str]) -> None:
+    """Opening a file is what makes a unit depend on it."""
+    with suppress(OSError):
+        os.close(os.open(path, os.O_RDONLY | os.O_DIRECTORY * os.path.isdir(path)))  # noqa: PTH112

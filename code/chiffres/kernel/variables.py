@@ -1,0 +1,51 @@
+"""Notes the environment variables that code asks for, which no system call shows."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+from chiffres.kernel.imports import is_authors
+from chiffres.trace import marks
+
+# Holds, as JSON, the variables that only the author's own code gets.
+WITHHELD = "CHIFFRES_WITHHELD"
+# The modules that stand between a caller and `os.environ[name]`.
+GO_BETWEENS = ("os", "collections.abc", "_collections_abc")
+
+
+class AskedVariables:
+    """Making one starts the watch on `os.environ`. R's side calls `ask_as_author` itself."""
+
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+        self._asked_by_author: set[str] = set()
+        self._look_up = look_up = type(os.environ).__getitem__
+
+        def noting(environment: Any, name: Any) -> Any:
+            caller = sys._getframe(1)
+            # A copy is made for a child process, whose own files say which names it knows.
+            if caller.f_code.co_name not in ("copy", "__iter__"):
+                self.names.add(os.fsdecode(name))
+                if _is_authors_call(caller):
+                    self.ask_as_author(os.fsdecode(name))
+            return look_up(environment, name)
+
+        type(os.environ).__getitem__ = noting  # type: ignore[method-assign]
+
+    def ask_as_author(self, name: str) -> None:
+        """The variable now counts. If it was withheld, all code gets it from here on."""
+        if name in self._asked_by_author or "\0" in name:
+            return
+        self._asked_by_author.add(name)
+        marks.mark(marks.VARIABLE + name)
+        with suppress(KeyError):
+            os.environ.setdefault(name, json.loads(self._look_up(os.environ, WITHHELD))[name])
+
+
+def _is_authors_call(frame: FrameType) -> bool:
+    while frame.f_back and frame.f_globals.get("__name__") in GO_BETWEENS:
+        frame = frame.f_back
+    return is_authors(frame.f_code.co_filename)

@@ -1,0 +1,1 @@
+"""Python and R code as one kind of syntax tree."""

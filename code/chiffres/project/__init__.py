@@ -1,0 +1,1 @@
+"""A Quarto project: its configuration, Quarto's answers about it, and its packages' versions."""

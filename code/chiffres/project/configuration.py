@@ -1,0 +1,217 @@
+"""A Quarto project: its configuration, its chapters, and where the tool keeps its files."""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import UnionType
+from typing import Any
+
+from chiffres.base.files import read_text
+from chiffres.base.findings import BookError, Place, suggestion
+from chiffres.base.memo import Digests, Memos
+from chiffres.base.processor import DEFAULT
+from chiffres.base.yamls import load_yaml, strings_in
+from chiffres.project.quarto import PAGES, Invocation, Quarto
+
+STATE_DIR = ".chiffres"
+TEXTS = "one name or a list of them"
+# For each setting: the types it takes, the keys it may hold, and how to say so.
+SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
+    "path": (str | list, (), TEXTS),
+    # Accepted and unused: what a render reads is traced.
+    "watch": (str | list, (), TEXTS),
+    "readings": (str, (), "'both', for prose that follows the reader's language, or 'python'"),
+    "jobs": (int, (), "a whole number, 1 or more"),
+    "render-aside": (str, (), "the name of a format, such as typst"),
+    "page-by-page": (bool, (), "'true', or is left out"),
+    "setup": (dict, ("python", "r"), "'python:' or 'r:', each followed by code"),
+    "hooks": (dict, ("prepare", "woven", "rendered"), "'prepare:', 'woven:' or 'rendered:'"),
+    "optional-data": (dict, (), "lines of the form 'file: how to get it'"),
+}
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    config_file: str
+    # Without Quarto, the configuration is the main file as it is written.
+    with_quarto: bool = True
+    # The processor that kernels compute as. Only `chiffres processors` asks for another.
+    processor: str = DEFAULT
+
+    @classmethod
+    def find(cls, start: Path, with_quarto: bool = True) -> "Project":
+        for folder in (start.resolve(), *start.resolve().parents):
+            for name in ("_quarto.yml", "_quarto.yaml"):
+                if (folder / name).is_file():
+                    return cls(folder, name, with_quarto)
+        raise BookError(Place("_quarto.yml"), "not in a Quarto project", "run: chiffres init")
+
+    def read_yaml(self, name: str) -> dict[str, Any]:
+        return load_yaml(read_text(self.root, name), Place(name))
+
+    @cached_property
+    def quarto(self) -> Quarto:
+        return Quarto(self.root, self.config_file, self.state_dir)
+
+    @cached_property
+    def memos(self) -> Memos:
+        return Memos(self.state_dir)
+
+    @cached_property
+    def digests(self) -> Digests:
+        return Digests(self.state_dir)
+
+    @cached_property
+    def invocation(self) -> Invocation:
+        return Invocation.current()
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        # Read here first, for a message that names the line.
+        written = self.read_yaml(self.config_file)
+        return dict(self.quarto.project["config"]) if self.with_quarto else written
+
+    @property
+    def config_files(self) -> list[str]:
+        return list(self.quarto.project["config_files"]) if self.with_quarto else [self.config_file]
+
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        """The variables that a render has, with those of Quarto's `_environment` files."""
+        variables = os.environ | {"QUARTO_PROFILE": self.quarto.project["profile"]}
+        for name in (name for name in self.config_files if name.startswith("_environment")):
+            from dotenv import dotenv_values
+
+            defined = dotenv_values(self.root / name, encoding="utf-8-sig")
+            variables = {key: text or "" for key, text in defined.items()} | variables
+        return variables
+
+    def metadata_files(self, page: str, metadata: dict[str, Any]) -> list[str]:
+        """The YAML files that apply to this page and not to the whole project."""
+        folder = Path(page).parent
+        names = [
+            *(
+                f / f"_metadata.{end}"
+                for f in reversed(Path(page).parents)
+                for end in ("yml", "yaml")
+            ),
+            *(folder / name for name in strings_in(metadata.get("metadata-files"))),
+        ]
+        return [os.path.normpath(name) for name in names if (self.root / name).is_file()]
+
+    def files_named_by(self, page: str, metadata: dict[str, Any]) -> list[str]:
+        """The project's files that this metadata names, or that its `_metadata` files do."""
+        sources = {name: self.read_yaml(name) for name in self.metadata_files(page, metadata)}
+        found = []
+        for source, data in (sources | {page: metadata}).items():
+            for text in strings_in(
+                {key: value for key, value in data.items() if key != "chiffres"}
+            ):
+                name = os.path.normpath(Path(source).parent / text.lstrip("/"))
+                with suppress(OSError, ValueError):
+                    if (
+                        name[:2] != ".."
+                        and name not in self.chapters
+                        and (self.root / name).is_file()
+                    ):
+                        found.append(name)
+        return found
+
+    def section(self, name: str) -> dict[str, Any]:
+        section = self.config.get(name) or {}
+        if not isinstance(section, dict):
+            raise BookError(self.place_of(name), f"'{name}' must hold 'key: value' lines")
+        return section
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        for key, value in self.section("chiffres").items():
+            if key not in SETTINGS:
+                message = f"unknown chiffres setting '{key}'{suggestion(key, SETTINGS)}"
+                raise BookError(self.place_of(key), message)
+            types, keys, expected = SETTINGS[key]
+            is_map = isinstance(value, dict)
+            if (
+                not (value and isinstance(value, types))
+                or (key == "jobs" and value < 1)
+                or (key == "readings" and value not in ("both", "python"))
+                or (keys and not set(value) <= set(keys))
+                or (
+                    is_map
+                    and key != "hooks"
+                    and not all(isinstance(v, str) for v in value.values())
+                )
+            ):
+                raise BookError(self.place_of(f"{key}:"), f"the setting '{key}' takes {expected}")
+        return self.section("chiffres")
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        files = sorted(self.root.glob("_variables.y*ml"), reverse=True)
+        return self.read_yaml(files[0].name) if files else {}
+
+    def place_of(self, text: str) -> Place:
+        for name in self.config_files:
+            for number, line in enumerate(read_text(self.root, name).split("\n"), 1):
+                if text in line:
+                    return Place(name, number, line.index(text) + 1)
+        return Place(self.config_file)
+
+    @property
+    def lang(self) -> str:
+        return str(self.config.get("lang", "en"))
+
+    @property
+    def is_book(self) -> bool:
+        return self.section("project").get("type") == "book"
+
+    @property
+    def formats(self) -> list[str]:
+        formats = self.config.get("format") or "html"
+        return [formats] if isinstance(formats, str) else list(formats)
+
+    @property
+    def output_dir(self) -> Path:
+        return self.root / str(self.section("project").get("output-dir", "."))
+
+    @property
+    def state_dir(self) -> Path:
+        return self.root / STATE_DIR
+
+    @property
+    def optional_data(self) -> dict[str, str]:
+        """Files that a machine may lack, each with the sentence that says how to get it."""
+        return dict(self.settings.get("optional-data", {}))
+
+    @property
+    def missing_data(self) -> list[str]:
+        return [name for name in self.optional_data if not (self.root / name).exists()]
+
+    @property
+    def import_path(self) -> list[str]:
+        return [str((self.root / name).resolve()) for name in strings_in(self.settings.get("path"))]
+
+    @cached_property
+    def chapters(self) -> list[str]:
+        names = [name for name in self.quarto.project["input"] if name.lower().endswith(PAGES)]
+        return names if self.is_book else sorted(names)
+
+    def working_dir(self, chapter: str) -> str:
+        in_root = self.section("project").get("execute-dir") == "project"
+        return "." if in_root else Path(chapter).parent.as_posix()
+
+    def call_hook(self, name: str, argument: object) -> None:
+        """Call the project's own functions for this step, each given as 'module:function'."""
+        for target in strings_in(self.settings.get("hooks", {}).get(name)):
+            module, _, function = target.partition(":")
+            sys.path.extend(folder for folder in self.import_path if folder not in sys.path)
+            try:
+                hook = getattr(import_module(module), function)
+            except (ImportError, AttributeError) as error:
+                raise BookError(self.place_of(target), f"cannot load this hook: {error}") from None
+            hook(argument)

@@ -1,0 +1,89 @@
+"""Today's versions of Python, R and their packages."""
+
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from chiffres.base.files import digest, file_digest, write_if_changed
+from chiffres.project.configuration import Project
+
+
+def canonical(distribution: str) -> str:
+    return re.sub(r"[-_.]+", "-", distribution).lower()
+
+
+class Versions:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._r_versions: dict[str, str] = {}
+
+    def version(self, package: str) -> str:
+        if not package.startswith("r:"):
+            return self._python_versions.get(package, "absent")
+        if package not in self._r_versions:
+            self._r_versions[package] = self._r_version(package.removeprefix("r:"))
+        return self._r_versions[package]
+
+    def versions_of(self, loaded: list[str]) -> dict[str, str]:
+        """For the modules and R namespaces that a kernel had loaded."""
+        packages = {name for name in loaded if name.startswith("r:")}
+        packages.add("r:base" if packages else "python")
+        packages |= {canonical(d) for name in loaded for d in self._distributions.get(name, ())}
+        return {name: self.version(name) for name in sorted(packages - {"chiffres"})}
+
+    @cached_property
+    def _search_path(self) -> list[str]:
+        return [*self.project.import_path, *sys.path]
+
+    @cached_property
+    def _distributions(self) -> dict[str, list[str]]:
+        from importlib.metadata import packages_distributions
+
+        sys.path.extend(folder for folder in self.project.import_path if folder not in sys.path)
+        return dict(packages_distributions())
+
+    @cached_property
+    def _python_versions(self) -> dict[str, str]:
+        # Folder names are enough, and a hundred times quicker to read than the metadata in them.
+        versions = {"python": platform.python_version()}
+        for folder in self._search_path:
+            for path in sorted(Path(folder).glob("*-*.*-info")):
+                name, version, *_ = path.stem.split("-")
+                versions.setdefault(canonical(name), version)
+        return versions
+
+    def _r_version(self, package: str) -> str:
+        for library in self._r_libraries:
+            with suppress(FileNotFoundError):
+                description = Path(library, package, "DESCRIPTION").read_bytes()
+                if match := re.search(rb"^Version:\s*(\S+)", description, re.MULTILINE):
+                    return match[1].decode()
+        return "absent"
+
+    @cached_property
+    def _r_libraries(self) -> list[str]:
+        """R is slow to start, so its answer is kept until something that it reads changes."""
+        rscript = shutil.which("Rscript")
+        if not rscript:
+            return []
+        variables = {name: text for name, text in os.environ.items() if name.startswith("R_")}
+        homes = (self.project.root, Path.home())
+        profiles = [
+            file_digest(home / name) for home in homes for name in (".Rprofile", ".Renviron", "R")
+        ]
+        key = digest(rscript, Path(rscript).stat().st_mtime, variables, profiles)
+        memo = self.project.state_dir / "r-libraries.json"
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            return list(json.loads(memo.read_bytes())[key])
+        command = [rscript, "--default-packages=NULL", "-e", "writeLines(.libPaths())"]
+        answer = subprocess.run(command, cwd=self.project.root, capture_output=True, text=True)
+        libraries = answer.stdout.splitlines()
+        write_if_changed(memo, json.dumps({key: libraries}))
+        return libraries

@@ -1,1 +1,0 @@
-"""From recorded values and outputs to the Markdown that Quarto renders."""

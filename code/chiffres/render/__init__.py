@@ -1,0 +1,1 @@
+"""Has Quarto render what is outdated, and reads back what it wrote."""

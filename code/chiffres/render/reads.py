@@ -1,0 +1,163 @@
+"""What a render read, and who in it did: a page's Pandoc, our scripts, or Quarto for all pages."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.util import cache_from_source
+from pathlib import Path
+from urllib.parse import unquote
+
+from chiffres.gate.frozen import FROZEN
+from chiffres.gate.lock import LOCK
+from chiffres.project.configuration import Project
+from chiffres.render.renders import render_environment
+from chiffres.render.scripts import SCRIPT_MARK
+from chiffres.run.store import COMMITTED
+from chiffres.trace.disk import Disk
+from chiffres.trace.footprint import Footprint
+from chiffres.trace.reader import Trace, TraceReader
+from chiffres.trace.variables import Variables
+
+# The engine probes this path as Quarto comes to each page.
+PAGE_MARK = re.compile(r'"/chiffres/page/([^"]*)"')
+PANDOC = re.compile(r'execve\("[^"]*/pandoc"')
+# The readers that are not pages. Once the pages are made, Quarto copies the files that they name.
+QUARTO, COPIES, SCRIPTS, OTHERS = "/quarto", "/copies", "/scripts", "/others"
+
+
+def _by_reader(lines: list[str], project: Project) -> Iterator[tuple[str, str]]:
+    """Quarto makes one page at a time, and then moves them all to the output folder."""
+    readers: dict[str, str] = {}
+    quarto, page, end = "", "", len(lines)
+    moves = re.compile(rf'rename.*, "[^"]*/{re.escape(project.output_dir.name)}/')
+    for number, line in enumerate(lines):
+        process = line.partition(" ")[0]
+        if mark := PAGE_MARK.search(line):
+            quarto, page, end = process, unquote(mark[1]), len(lines)
+        elif f'"{SCRIPT_MARK}"' in line:
+            readers[process] = SCRIPTS
+        elif page and PANDOC.search(line):
+            readers[process] = page
+        elif page and process == quarto and moves.search(line):
+            page, end = "", number
+    for number, line in enumerate(lines):
+        if (process := line.partition(" ")[0]) == quarto:
+            yield QUARTO if number < end else COPIES, line
+        else:
+            yield readers.get(process, OTHERS), line
+
+
+def traces_in(log: Path, project: Project) -> dict[str, Trace]:
+    """By reader. Empty if nothing was traced."""
+    if not log.exists():
+        return {}
+    lines: dict[str, list[str]] = defaultdict(list)
+    text = log.read_text(encoding="ascii", errors="replace")
+    for reader, line in _by_reader(text.split("\n"), project):
+        lines[reader].append(line)
+    return {reader: TraceReader(log, project.root).take(own) for reader, own in lines.items()}
+
+
+def _quarto_caches() -> list[Path]:
+    """Quarto and Deno check these against their sources themselves."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    folders = [
+        cache / "quarto",
+        data / "quarto",
+        Path(os.environ.get("DENO_DIR") or cache / "deno"),
+    ]
+    # A trace names a file as it was asked for, or by the real path of its folder.
+    return [*folders, *(folder.resolve() for folder in folders)]
+
+
+def _is_in(path: str, *folders: Path) -> bool:
+    return f"{path}/".startswith(tuple(f"{folder}/" for folder in folders))
+
+
+@dataclass
+class Reads:
+    project: Project
+    traces: dict[str, Trace]
+    scratch: Path
+    started: float
+
+    def __post_init__(self) -> None:
+        project, root = self.project, self.project.root
+        self.ignored = [self.scratch, root / ".quarto", root / ".git"]
+        self.ignored += _quarto_caches()
+        self.ignored += [project.output_dir] * (project.output_dir != root)
+        self.ignored += [project.state_dir / name for name in ("woven", "render.lock")]
+        self.from_hooks = self.traces.get(SCRIPTS, Trace()).written
+        self.written = {path for trace in self.traces.values() for path in trace.written}
+        self.inputs = {reader: self._inputs(reader) for reader in self.traces}
+
+    def _inputs(self, reader: str) -> Trace:
+        """Quarto looks at every file of a project, and moves about those that it makes."""
+        trace, root, ignored = self.traces[reader], self.project.root, [*self.ignored]
+        made = self.written if reader == SCRIPTS else self.written - self.from_hooks
+        if reader == SCRIPTS:
+            # The gate's own files: a build passes the gate anew, whether or not it renders.
+            ignored += [self.project.state_dir, root / LOCK, root / FROZEN, root / COMMITTED]
+        skipped = tuple(f"{folder}/" for folder in ignored)
+
+        def kept(paths: set[str]) -> set[str]:
+            return {path for path in paths if not f"{path}/".startswith(skipped)}
+
+        read = set(filter(os.path.isfile, kept(trace.read - made)))
+        read |= {
+            path
+            for path in kept(trace.examined)
+            if path.endswith(".py") and cache_from_source(path) in trace.read
+        }
+        absent = {p for p in kept(trace.absent) if _is_in(p, root) and not os.path.lexists(p)}
+        return Trace(read=read, listed=kept(trace.listed) - {str(root)}, absent=absent)
+
+    def _listed(self, reader: str) -> set[str]:
+        """The folders that files were read from, and that the render does not write to."""
+        read = (path for each in self.inputs.values() for path in each.read)
+        folders = set(map(os.path.dirname, read)) - set(map(os.path.dirname, self.written))
+        return self.inputs[reader].listed & folders
+
+    def name_of(self, path: str) -> str:
+        return path.removeprefix(f"{self.project.root}/")
+
+    def footprint(self, earlier: Footprint | None = None) -> Footprint:
+        """With `earlier`, this render made one page of a site, and adds to what the site read."""
+        disk = Disk(self.project)
+        whole = Trace(read=set(map(disk.path, earlier.installed if earlier else ())))
+        for reader, inputs in self.inputs.items():
+            whole.read |= inputs.read
+            whole.absent |= inputs.absent
+            if not (earlier and reader in (QUARTO, COPIES, OTHERS)):
+                whole.listed |= self._listed(reader)
+        footprint = Footprint.of(whole, disk, [])
+        written = set(map(self.name_of, self.written))
+        footprint.invalidate(footprint.changed_during(whole, disk, self.started, written))
+        for use, states in earlier.paths.items() if earlier else ():
+            footprint.paths[use] = states | footprint.paths[use]
+        return footprint
+
+    def variables(self) -> Variables:
+        return Variables.of(render_environment(self.project))
+
+    def readers(self, footprint: Footprint) -> dict[str, list[str]]:
+        known = {name for states in footprint.paths.values() for name in states}
+        return {
+            reader: sorted(known & set(map(self.name_of, each.read | each.absent | each.listed)))
+            for reader, each in self.inputs.items()
+        }
+
+    def leaves_files_for_other_pages(self) -> bool:
+        """As a filter does that builds an index from page to page."""
+        traces = (t for r, t in self.traces.items() if r not in (QUARTO, COPIES, SCRIPTS))
+        return any(
+            _is_in(path, self.project.root)
+            and not _is_in(path, *self.ignored)
+            and "/__pycache__/" not in path
+            and os.path.isfile(path)  # noqa: PTH113
+            for trace in traces
+            for path in trace.written
+        )

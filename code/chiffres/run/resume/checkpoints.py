@@ -1,0 +1,193 @@
+"""Gives a unit its kernel: a fork of the last checkpoint that still holds, or else a new one."""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from chiffres.base.files import digest, write_if_changed
+from chiffres.base.processor import DEFAULT
+from chiffres.project.configuration import Project
+from chiffres.run.chance import why_volatile
+from chiffres.run.driver import LOG, SCRATCH, Kernel, Message
+from chiffres.run.environment import kernel_environment
+from chiffres.run.inputs import Inputs
+from chiffres.run.resume import resident
+from chiffres.run.resume.keeper import BEFORE_THE_EDIT
+from chiffres.run.store import runtime
+from chiffres.run.units import Event, Unit
+from chiffres.trace.disk import Disk
+from chiffres.trace.reader import TraceReader
+from chiffres.trace.strace import why_untraced
+
+# Less than this is sooner computed again than checked.
+WORTH_SECONDS = 0.5
+# Most units of a cold build will not be edited, and would crowd the long ones out of memory.
+RARER_UNTIL_EDITED = 10
+MAX_SCRATCH_BYTES = 100_000_000
+RECORD, DOOR = "record.json", "door"
+
+
+@dataclass
+class Record:
+    """All that the driver knew when it left a checkpoint."""
+
+    transcript: list[list[Message]]
+    reader: dict[str, Any]
+    inputs: Inputs
+    seconds: float
+
+
+class Checkpoints:
+    """Those of one unit. A driver holds the project's run lock, so no other uses them meanwhile."""
+
+    def __init__(self, unit: Unit, project: Project, are_wanted: bool) -> None:
+        self.unit, self.project, self.started = unit, project, time.time()
+        self.environment = kernel_environment(unit, project)
+        is_trial = unit.variant or project.processor != DEFAULT
+        are_wanted = are_wanted and resident.is_wanted() and not is_trial and not why_untraced()
+        self.folder = resident.folder_of(project) if are_wanted else None
+        self.owner = digest(unit.slug)[:8]
+        # The last step that was not run, and how long it had taken to get there.
+        self.resumed_after, self.spared = -1, 0.0
+        self._last = self.started
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the checkpoint after each step's code, which comes before its `record` option."""
+        unit, names = self.unit, []
+        past = digest(runtime(), sys.executable, unit.setting)
+        for step in unit.steps:
+            body = {key: value for key, value in step.request.items() if key != "record"}
+            names.append(digest(past, step.code, body)[:12])
+            past = digest(past, step.code, step.request)
+        return names
+
+    @cached_property
+    def _before_the_edit(self) -> str:
+        """The name of the checkpoint that another edit in the same place will want."""
+        path, known = self.project.state_dir / "edited" / self.owner, []
+        with suppress(OSError):
+            known = path.read_text().split()
+        write_if_changed(path, " ".join(self.names))
+        same = [name for name in self.names if name in known]
+        return same[-1] if same else ""
+
+    @contextmanager
+    def kernel(self, folder: Path, stop: threading.Event) -> Iterator[Kernel]:
+        for checkpoint in self._latest_first():
+            with ExitStack() as stack:
+                if kernel := self._resumed(checkpoint, stop, stack):
+                    yield kernel
+                    return
+            shutil.rmtree(checkpoint, ignore_errors=True)
+        home = Path(tempfile.mkdtemp(prefix=self._prefix, dir=self.folder)).resolve()
+        with resident.locked(home):
+            kernel = Kernel(home, TraceReader(home / LOG, folder), stop)
+            try:
+                kernel.start(folder, self.environment)
+                yield kernel
+            finally:
+                kernel.close()
+                if not any(home.glob(f"*/{RECORD}")):
+                    shutil.rmtree(home, ignore_errors=True)
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.owner}-" if self.folder else "chiffres-"
+
+    def _latest_first(self) -> list[Path]:
+        """Those that the chapter has left behind are dropped on the way."""
+        found = []
+        for record in self.folder.glob(f"{self.owner}-*/*/{RECORD}") if self.folder else ():
+            if record.parent.name in self.names:
+                found.append(record.parent)
+                with suppress(OSError):
+                    self._mark(record.parent)
+            else:
+                shutil.rmtree(record.parent, ignore_errors=True)
+        return sorted(found, key=lambda path: self.names.index(path.name), reverse=True)
+
+    def _mark(self, checkpoint: Path) -> None:
+        os.utime(checkpoint)
+        (checkpoint / BEFORE_THE_EDIT).unlink(missing_ok=True)
+        if checkpoint.name == self._before_the_edit:
+            (checkpoint / BEFORE_THE_EDIT).touch()
+
+    def _resumed(self, checkpoint: Path, stop: threading.Event, stack: ExitStack) -> Kernel | None:
+        home, index = checkpoint.parent, self.names.index(checkpoint.name)
+        # The keeper may drop it at any moment.
+        try:
+            stack.enter_context(resident.locked(home))
+            data = json.loads((checkpoint / RECORD).read_bytes())
+            record = Record(**data | {"inputs": Inputs.from_json(data["inputs"])})
+            steps = self.unit.steps[: index + 1]
+            if any(record.inputs.changes(self.environment, steps, Disk(self.project))):
+                return None
+            shutil.rmtree(home / SCRATCH)
+            shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
+            reader = TraceReader.resumed(home / LOG, self.project.root, record.reader)
+            kernel = Kernel(home, reader, stop)
+        except OSError:
+            return None
+        stack.callback(kernel.close)
+        if not kernel.resume(checkpoint / DOOR, self.environment):
+            return None
+        kernel.replay = deque(record.transcript)
+        self.resumed_after, self.spared, self._last = index, record.seconds, time.time()
+        return kernel
+
+    def offer(self, kernel: Kernel, steps: list[list[Event]]) -> None:
+        """Leaves a checkpoint after the last of these steps, if it is worth it and sure."""
+        seconds, index = time.time() - self._last, len(steps) - 1
+        if not self.folder or index <= self.resumed_after:
+            return
+        is_edited = self._before_the_edit not in ("", self.names[-1])
+        worth = WORTH_SECONDS * (1 if is_edited else RARER_UNTIL_EDITED)
+        if self.names[index] != self._before_the_edit and seconds < worth:
+            return
+        if not (record := self._record(kernel, steps)):
+            return
+        checkpoint = kernel.home / self.names[index]
+        try:
+            shutil.copytree(kernel.scratch, checkpoint / SCRATCH, symlinks=True)
+            write_if_changed(checkpoint / RECORD, json.dumps(record, default=vars))
+            self._mark(checkpoint)
+            keeper = resident.keeper_of(self.project, self.folder)
+        except OSError:
+            shutil.rmtree(checkpoint, ignore_errors=True)
+            return
+        about = {"folder": str(checkpoint), "unit": self.owner, "seconds": record.seconds}
+        about["steps_left"] = len(self.unit.steps) - len(steps)
+        request = {"door": str(checkpoint / DOOR), "keeper": str(keeper), "about": about}
+        kernel.begin(self.unit.place)
+        kernel.ask("checkpoint", request)
+        self._last = time.time()
+
+    def _record(self, kernel: Kernel, steps: list[list[Event]]) -> Record | None:
+        kernel.begin(self.unit.place)
+        if not kernel.ask("can_fork")[-1]["answer"]:
+            return None
+        report, trace = kernel.ask("report")[-1], kernel.reader.read()
+        if not trace:
+            return None
+        if sum(path.lstat().st_size for path in kernel.scratch.rglob("*")) > MAX_SCRATCH_BYTES:
+            return None
+        inputs = Inputs.of(self.unit, self.project, trace, report, kernel.home)
+        footprint, root = inputs.footprint, self.project.root
+        if footprint.changed_during(trace, Disk(self.project), self.started):
+            return None
+        if why_volatile(self.unit.steps[: len(steps)], steps, trace, footprint, root):
+            return None
+        seconds = self.spared + time.time() - self.started
+        return Record(kernel.transcript, kernel.reader.state(), inputs, seconds)
