@@ -1,7 +1,7 @@
 """Runs a Quarto book's chunks, records their values, and checks the prose against them.
 
-This is the one public module, for chunks and hooks: docs/tool.md describes each name.
-Inside, the path of a number is: parse, run, in_kernel (which records it), quote, check, report.
+This is the one public module, for chunks and hooks: docs/reference.md describes each name.
+docs/architecture.md says how the packages inside fit together.
 """
 
 from importlib import import_module

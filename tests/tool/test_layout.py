@@ -48,3 +48,15 @@ def test_the_course_imports_only_what_the_public_module_lists():
     used = [each for path in files for each in imports_in(path) if each[0].startswith("chiffres")]
     assert {module for module, _ in used} == {"chiffres"}
     assert {name for _, names in used for name in names} <= set(chiffres.__all__)
+
+
+def test_private_code_of_quarto_knitr_and_ipykernel_is_used_in_one_file_each():
+    sources = {path.name: path.read_text() for path in (TOOL / "kernel").glob("*.*")}
+    for sign, file in [
+        ("quarto$", "quarto.R"),
+        (":::", "knitr.R"),
+        ('asNamespace("knitr")', "knitr.R"),
+        ("from ipykernel", "jupyter.py"),
+    ]:
+        assert [name for name, text in sources.items() if sign in text] == [file]
+        assert "Tried with" in sources[file]

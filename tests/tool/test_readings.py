@@ -73,3 +73,32 @@ def test_seeds_tells_a_lesson_from_the_luck_of_one_draw(tmp_path):
     (finding,), (notice,) = report.findings, report.notices
     assert "Chance" in finding.context[0] and "0 of 2" in finding.message
     assert "ce tirage" in notice.message
+
+
+def test_seeds_shifts_a_seed_however_it_is_written_and_fails_if_there_is_none(tmp_path):
+    python = """
+    import random, numpy as np
+    SEED = 1 + 1
+    random.seed(SEED); np.random.seed(SEED)
+    def passed(**options): return options['random_state']
+    p = dict(a=random.random(), b=np.random.rand(), c=np.random.RandomState(SEED).rand(),
+             d=np.random.Generator(np.random.PCG64(SEED)).random(), e=random.Random(SEED).random(),
+             f=passed(random_state=SEED))
+    """
+    r_code = """
+    set.seed(42L); passed <- function(seed) seed
+    q <- c(a = runif(1), b = withr::with_seed(7, runif(1)), c = passed(seed = 3), d = matrix(1:2)[2, ])
+    """
+    page = py(python, record="[p]") + r(r_code, record="[q]")
+    scratch = Scratch.create(tmp_path, {"x.qmd": page, "y.qmd": py("1 + 1")})
+    values = {value.name: value.value for value in scratch.book().values if value.is_computed}
+    claims = [
+        f'[{name}]{{.claim if="about({name}, {value}, 0.000001)"}}.'
+        for name, value in values.items()
+    ]
+    scratch.write({"x.qmd": page + "\n\n".join([*claims, '[Égaux]{.claim if=".p.b == .p.c"}.'])})
+    assert scratch.findings("claim") == []
+    moved = {f.context[1].partition(":")[0] for f in check_seeds(scratch.book("x.qmd"), 1).findings}
+    assert moved == {*(f"python(x.p.{n})" for n in "abcdef"), *(f"r(x.q.{n})" for n in "abc")}
+    (finding,) = check_seeds(scratch.book("y.qmd"), 1).findings
+    assert "sets no seed" in finding.message

@@ -13,12 +13,17 @@ VERSION = "0.3.0"
 TOOL = Path(__file__).resolve().parents[1]
 MAX_SOURCE_BYTES = 5_000_000
 ABSENT = "absent"
+# Left out when a folder's names are compared, since builds and git make them.
 BUILD_PRODUCTS = {".git", ".gitignore", ".quarto", ".chiffres", "__pycache__", "_book", "_site"}
 BUILD_PRODUCTS |= {"chiffres.lock", "chiffres.frozen", "chiffres-results"}
 
 
 def read_text(root: Path, name: str) -> str:
-    """A source file's text, whatever its line ends, BOM or spelling of accents."""
+    """The text of `root / name`, the same whatever its line ends, BOM or encoding of accents.
+
+    Raises BookError if it is missing, too large or not UTF-8.
+    Example: `read_text(project.root, "chapters/one.qmd")`.
+    """
     path = root / name
     try:
         if path.stat().st_size > MAX_SOURCE_BYTES:
@@ -32,7 +37,10 @@ def read_text(root: Path, name: str) -> str:
 
 
 def write_if_changed(path: Path, content: str | bytes) -> None:
-    """Whole or not at all, so that a killed build never leaves half a file."""
+    """Writes the file whole or not at all, with its folders. An equal file is left untouched.
+
+    Example: `write_if_changed(project.root / "data/table.csv", frame.to_csv())`.
+    """
     data = content.encode() if isinstance(content, str) else content
     if path.is_file() and path.read_bytes() == data:
         return
@@ -48,6 +56,7 @@ def write_if_changed(path: Path, content: str | bytes) -> None:
 
 
 def write_checked(path: Path, content: bytes, key: str = "") -> None:
+    """Writes the content after a checksum of it and of `key`, for `read_checked`."""
     write_if_changed(path, _checksum(content, key) + b"\n" + content)
 
 
@@ -65,11 +74,15 @@ def _checksum(content: bytes, key: str) -> bytes:
 
 
 def digest(*parts: object) -> str:
+    """The SHA-256 of these values, which JSON must be able to hold."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def file_digest(path: Path) -> str:
-    """Of a file's bytes or a folder's names; 'absent' is a state that code can depend on too."""
+    """The SHA-256 of a file's bytes or of a folder's names, or "absent" if nothing is there.
+
+    Example: `file_digest(project.root / "data.csv") == EXPECTED_SHA256`.
+    """
     if path.is_dir():
         return digest(sorted(name for name in os.listdir(path) if name not in BUILD_PRODUCTS))  # noqa: PTH208
     if not path.is_file():

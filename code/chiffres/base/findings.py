@@ -10,6 +10,8 @@ from typing import Literal
 
 @dataclass(frozen=True, order=True)
 class Place:
+    """A file's name from the project's root, and a position from 1, as `Place("a.qmd", 12)`."""
+
     file: str
     line: int = 1
     col: int = 1
@@ -35,6 +37,8 @@ class Typed:
 
 @dataclass(frozen=True, order=True)
 class Finding:
+    """One thing that is wrong. `context` holds the lines to show under its message."""
+
     place: Place
     kind: str
     message: str
@@ -46,7 +50,10 @@ class Finding:
 
 
 class BookError(Exception):
-    """A fault after which the work cannot go on."""
+    """A fault after which the work cannot go on. The command prints it as a finding.
+
+    Example, in a hook: `raise BookError(Place("data/x.csv"), "this file is empty", "fill it")`.
+    """
 
     def __init__(
         self, place: Place, message: str, fix: str = "", kind: str = "source", line: str = ""
@@ -56,6 +63,7 @@ class BookError(Exception):
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
+    """The words " (did you mean X?)" for the closest known word, or nothing if none is close."""
     names = tuple(known)
     close = get_close_matches(word, names if len(names) <= 30 else _shortlist(word, names), n=1)
     return f" (did you mean {close[0]}?)" if close else ""

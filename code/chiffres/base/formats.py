@@ -40,6 +40,11 @@ def locale_of(lang: str) -> Locale:
 
 
 def display(value: Scalar, spec: str, lang: str) -> str:
+    """The value as the book shows it in this format and language.
+
+    Raises FormatError, a ValueError, if the format is unknown or does not fit the value.
+    Example: `display(0.7976, "pct1", "fr")` gives "79,8 %".
+    """
     match = FORMAT.fullmatch(spec)
     if not match:
         raise FormatError(f"unknown format '{spec}': use {KNOWN}")
@@ -67,7 +72,7 @@ def display(value: Scalar, spec: str, lang: str) -> str:
         if kind == "p":
             return _p_value(number, decimals, locale, with_relation=bool(sign))
         if kind in ("pct", "dec", "eur", "pts") and not match[5]:
-            decimals = _honest_decimals(abs(number), kind, decimals)
+            decimals = _enough_decimals(abs(number), kind, decimals)
         text = _magnitude(abs(number), kind, decimals, locale)
     if not re.search("[1-9]", text):
         return text
@@ -75,6 +80,7 @@ def display(value: Scalar, spec: str, lang: str) -> str:
 
 
 def default_format(value: Scalar, name: str = "") -> str:
+    """The format of a quote that names none. Only text and whole numbers have one."""
     if isinstance(value, str | bool):
         return "text"
     if value == int(value):
@@ -83,13 +89,13 @@ def default_format(value: Scalar, name: str = "") -> str:
 
 
 def inline_format(value: Scalar, code: str) -> str:
-    """Inline code cannot state a format, and a grouped year reads worse than an ungrouped count."""
+    """The format of inline code, which cannot name one. What may be a year is not grouped."""
     is_label = type(value) is int and (value in RECENT_YEARS or LABEL.search(code))
     return "plain" if is_label else "auto"
 
 
 def read_back(text: str, spec: str, lang: str) -> float | None:
-    """The number that `display` showed as this text, as far as it showed it."""
+    """The inverse of `display`, to the digits that it showed. None if the text is no number."""
     mark = get_decimal_symbol(locale_of(lang))
     parts = re.fullmatch(r"\D*?(\d[\d\s.,'’]*)(?:/(\d+)|×\s10([⁻⁰¹²³⁴-⁹]+))?\D*", text)
     if not parts or "text" in spec:
@@ -98,12 +104,14 @@ def read_back(text: str, spec: str, lang: str) -> float | None:
     power = int(
         (parts[3] or "0").translate({raised: plain for plain, raised in SUPERSCRIPTS.items()})
     )
-    power -= 2 * ("pct" in spec or "pts" in spec)
-    return float(f"{'-' * (MINUS in text)}{digits}e{power}") / int(parts[2] or 1)
+    if "pct" in spec or "pts" in spec:
+        power -= 2
+    sign = "-" if MINUS in text else ""
+    return float(f"{sign}{digits}e{power}") / int(parts[2] or 1)
 
 
-def _honest_decimals(number: Decimal, kind: str, decimals: int) -> int:
-    """As many as it takes not to show 0 for something, nor 100 % for almost everything."""
+def _enough_decimals(number: Decimal, kind: str, decimals: int) -> int:
+    """Adds decimals until a number that is not 0, or not 100 %, no longer shows as that."""
     shown = number * 100 if kind in ("pct", "pts") else number
     while (rounded := round(shown, decimals)) != shown and (
         rounded == 0 or (rounded == 100 and kind == "pct")
@@ -114,7 +122,11 @@ def _honest_decimals(number: Decimal, kind: str, decimals: int) -> int:
 
 def _p_value(number: Decimal, decimals: int, locale: Locale, with_relation: bool) -> str:
     step = Decimal(10) ** -decimals
-    relation = "<" if number < step else ">" if 1 - step < number < 1 else "=" * with_relation
+    relation = "=" if with_relation else ""
+    if number < step:
+        relation = "<"
+    elif 1 - step < number < 1:
+        relation = ">"
     bounded = number if number == 1 else min(max(number, step), 1 - step)
     return f"{relation}\xa0{_digits(bounded, decimals, locale)}".lstrip("\xa0")
 

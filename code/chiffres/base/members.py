@@ -84,7 +84,10 @@ def _members(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def members(name: str, value: Any) -> list[tuple[str, Any]]:
-    """A single value is its own only member."""
+    """Each value in a mapping, a sequence or a table, with its name. A single value gives itself.
+
+    Example: `members("auc", {"Forêt": 0.7})` gives `[("auc.foret", 0.7)]`.
+    """
     found = []
     for member in _members(name, value):
         found.append(member)

@@ -11,6 +11,7 @@ STYLES = ("text", "json", "github")
 
 
 def say(message: str) -> None:
+    """Prints a line of progress, on stderr."""
     print(f"chiffres: {message}", file=sys.stderr, flush=True)
 
 
@@ -23,21 +24,21 @@ class Report:
     frozen: list[Finding] = field(default_factory=list)
 
     def render(self, style: str = "text") -> str:
+        """The whole report, in one of STYLES."""
         findings, notices = in_order(self.findings), in_order(self.notices)
         if style == "json":
             lists = {"findings": list(map(_data, findings)), "notices": list(map(_data, notices))}
             return json.dumps({**lists, "counts": self.counts}, ensure_ascii=False, indent=1)
         if style == "github":
-            lines = [_annotation("notice", n) for n in notices] + [
-                _annotation("error", f) for f in findings
-            ]
+            lines = [_annotation("notice", notice) for notice in notices]
+            lines += (_annotation("error", finding) for finding in findings)
         else:
-            lines = [f"notice: {n.message} ({n.place})" for n in notices] + list(
-                map(as_text, findings)
-            )
-        verdict = f"{len(findings) or 'no'} finding{'s' * (len(findings) != 1)}"
+            lines = [f"notice: {notice.message} ({notice.place})" for notice in notices]
+            lines += map(as_text, findings)
+        verdict = _counted(len(findings), "findings") if findings else "no findings"
         counts = ", ".join(_counted(count, name) for name, count in self.counts.items() if count)
-        return "\n".join([*lines, f"chiffres: {verdict}" + f" ({counts})" * bool(counts)])
+        lines.append(f"chiffres: {verdict} ({counts})" if counts else f"chiffres: {verdict}")
+        return "\n".join(lines)
 
 
 def _counted(count: int, name: str) -> str:

@@ -30,6 +30,7 @@ _Loader.add_multi_constructor("!", lambda _, __, node: Expression(node.value))
 
 
 def load_yaml(text: str, start: Place) -> dict[str, Any]:
+    """The mapping in this text, which begins at `start`. Raises BookError if it is not one."""
     try:
         data = yaml.load(text, Loader=_Loader)
     except (yaml.YAMLError, ValueError) as error:
@@ -57,6 +58,7 @@ def scalars_in(node: yaml.Node) -> Iterator[yaml.ScalarNode]:
 
 
 def strings_in(node: object) -> Iterator[str]:
+    """Every string among the values of nested lists and mappings."""
     if isinstance(node, str):
         yield node
     elif isinstance(node, dict | list):
@@ -65,4 +67,5 @@ def strings_in(node: object) -> Iterator[str]:
 
 
 def has_key(node: object, key: str) -> bool:
+    """Whether the key is in this mapping, or in one nested in it."""
     return isinstance(node, dict) and (key in node or any(has_key(v, key) for v in node.values()))

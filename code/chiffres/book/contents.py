@@ -7,11 +7,12 @@ from chiffres.base.files import digest
 from chiffres.base.findings import Finding
 from chiffres.book.quotations import Quotation
 from chiffres.book.values import Values
+from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.markup import Mark, Passage, Quote
 from chiffres.project.configuration import Project
 from chiffres.run.results import Result
-from chiffres.run.units import Event, Unit
+from chiffres.run.units import Unit
 
 
 @dataclass

@@ -7,9 +7,10 @@ from typing import Any, Literal
 
 from chiffres.base.files import digest
 from chiffres.base.findings import Finding
+from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.options import Options
-from chiffres.run.units import Event, Step
+from chiffres.run.units import Step
 
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # The echo of a drawing call, and what counts as one only beside a figure. Quarto 1.10 drops more

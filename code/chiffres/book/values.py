@@ -8,11 +8,12 @@ from functools import cached_property
 from chiffres.base.findings import Finding, Place
 from chiffres.base.formats import Scalar
 from chiffres.book.origins import Origin, origin_of, recorded_in
+from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import LANGUAGES, Chunk, Declared
 from chiffres.parse.markup import Quote
 from chiffres.parse.names import NAME, absolute
 from chiffres.run.results import Result
-from chiffres.run.units import Event, Step, Unit
+from chiffres.run.units import Step, Unit
 
 GIVEN = "given"
 COUNTED = "counted"

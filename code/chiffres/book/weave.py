@@ -10,11 +10,12 @@ from chiffres.base.formats import display
 from chiffres.book.contents import Book
 from chiffres.book.outputs import jupyter_outputs
 from chiffres.book.quotations import attribute_text, written
+from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata, stand_in
 from chiffres.parse.declared import OUR_OPTIONS
 from chiffres.parse.markup import ATTRIBUTE, Mark, Passage, Quote
 from chiffres.project.quarto import Format
-from chiffres.run.units import Event, code_of, drawing, options_in
+from chiffres.run.units import code_of, drawing, options_in
 
 # Text, or a chunk: knitr's Markdown or a notebook cell, with its captions and its margin.
 Piece = str | dict[str, Any]

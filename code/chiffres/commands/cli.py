@@ -13,7 +13,7 @@ import click
 from chiffres.base.files import VERSION
 from chiffres.base.findings import BookError, Finding, Place, suggestion
 from chiffres.base.report import STYLES, Report
-from chiffres.project.configuration import Project
+from chiffres.project.configuration import Project, language_of
 from chiffres.project.quarto import PAGES
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def _noted_style(context: click.Context, _option: click.Parameter, style: str) -> str:
-    """For an error that ends the command."""
+    """Keeps the option's value, to print in that style an error that ends the command."""
     context.meta["style"] = style
     return style
 
@@ -33,6 +33,8 @@ chapters_argument = click.argument("chapters", nargs=-1, type=click.Path(path_ty
 
 
 class Commands(click.Group):
+    """Turns the errors of any command into findings."""
+
     def invoke(self, ctx: click.Context) -> Any:
         # As Ctrl-C does, so that kernels are shut down on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -54,6 +56,7 @@ class Commands(click.Group):
 
 
 def conclude(report: Report, style: str = "text") -> NoReturn:
+    """Prints the report, and exits with 1 if it has a finding."""
     click.echo(report.render(style))
     sys.exit(1 if report.findings else 0)
 
@@ -67,7 +70,9 @@ def open_book(chapters: tuple[Path, ...] = ()) -> "Book":
 
     project = Project.find(Path.cwd())
     names = [_name_of(path, project) for path in chapters]
-    for name in (name for name in names if name not in project.chapters):
+    for name in names:
+        if name in project.chapters:
+            continue
         if (project.root / name).is_file():
             fix = f"list it in {project.config_file}"
             raise BookError(Place(name), "Quarto does not render this file", fix)
@@ -77,7 +82,7 @@ def open_book(chapters: tuple[Path, ...] = ()) -> "Book":
     return pipeline.open_book(project, names)
 
 
-def open_sound_book(chapters: tuple[Path, ...] = ()) -> "Book":
+def open_book_or_exit(chapters: tuple[Path, ...] = ()) -> "Book":
     book = open_book(chapters)
     if book.faults:
         conclude(Report(book.faults))
@@ -120,7 +125,8 @@ def build(to: str) -> None:
         sys.exit(error.status)
     if not report.findings:
         folder = os.path.relpath(project.output_dir)
-        click.echo(f"chiffres: {folder} is up to date" + f" in {to}" * bool(to))
+        scope = f" in {to}" if to else ""
+        click.echo(f"chiffres: {folder} is up to date{scope}")
     conclude(report)
 
 
@@ -137,7 +143,7 @@ def accept(names: tuple[str, ...]) -> None:
     from chiffres.gate.checks import check_sources
 
     chapters = [name for name in names if name.lower().endswith(PAGES)]
-    book = open_sound_book(tuple(map(Path, chapters)))
+    book = open_book_or_exit(tuple(map(Path, chapters)))
     changes = accept(book, [name for name in names if name not in chapters])
     report = check_sources(book)
     changes += shrink(book, report)
@@ -194,22 +200,24 @@ def show(values: bool, chapter: Path) -> None:
     if values:
         book = open_book((chapter,))
         for value in (value for value in book.values if value.chapter == book.chapters[0].name):
-            hidden = ", from hidden code" * (value.is_computed and not value.source.is_shown)
+            hidden = ", from hidden code" if value.is_computed and not value.source.is_shown else ""
             click.echo(f"{value.name} = {value.value} ({value.origin}{hidden})")
         conclude(Report(book.faults))
-    book = open_sound_book((chapter,))
+    book = open_book_or_exit((chapter,))
     click.echo(show(book.chapters[0], book))
 
 
 @main.command()
-@click.option("--runs", type=click.IntRange(1), default=10, help="How many other seeds to try.")
+@click.option(
+    "--runs", type=click.IntRange(1, 100), default=10, help="How many other seeds to try."
+)
 @style_option
 @chapters_argument
 def seeds(runs: int, style: str, chapters: tuple[Path, ...]) -> None:
     """Run CHAPTERS under other seeds, and report the claims that hold less than 9 times in 10."""
     from chiffres.gate.seeds import check_seeds
 
-    conclude(check_seeds(open_sound_book(chapters), runs), style)
+    conclude(check_seeds(open_book_or_exit(chapters), runs), style)
 
 
 @main.command()
@@ -219,7 +227,7 @@ def processors(style: str, chapters: tuple[Path, ...]) -> None:
     """Run CHAPTERS as other processors would, and report each digit, output or claim that moves."""
     from chiffres.gate.processors import check_processors
 
-    conclude(check_processors(open_sound_book(chapters)), style)
+    conclude(check_processors(open_book_or_exit(chapters)), style)
 
 
 @main.command()
@@ -235,10 +243,12 @@ def stop() -> None:
 @click.argument("numbers", nargs=-1, type=float)
 def format_numbers(spec: str, numbers: tuple[float, ...]) -> None:
     """Serves `fmt` in a plain R session."""
-    from chiffres.in_chunks import fmt
+    from chiffres.base.formats import display
+    from chiffres.kernel.recording import scalar
 
     try:
-        click.echo("".join(f"{fmt(number, spec)}\n" for number in numbers), nl=False)
+        for number in numbers:
+            click.echo(display(scalar(number), spec, language_of(Path.cwd())))
     except ValueError as error:
         raise click.ClickException(str(error)) from None
 
@@ -278,7 +288,7 @@ def post_render() -> None:
 
 @main.command("pre-publish", hidden=True)
 def pre_publish() -> None:
-    """The whole book must hold, and so must any page that Quarto will not render anew."""
+    """Checks the whole book, and the built pages too if Quarto will not render them all."""
     from chiffres.gate.checks import check_sources
     from chiffres.render.up_to_date import check_published
 

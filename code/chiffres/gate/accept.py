@@ -10,7 +10,7 @@ from chiffres.base.findings import BookError, Place, suggestion
 from chiffres.book.contents import Book
 from chiffres.gate import lock
 from chiffres.gate.drift import Drift, Reversal
-from chiffres.run.results import unsealed
+from chiffres.run.results import read_committed
 from chiffres.run.store import COMMITTED, Store
 
 
@@ -90,5 +90,7 @@ def _commit_results(book: Book) -> None:
     for path in set((root / COMMITTED).rglob("*.json")) - kept if book.is_whole else ():
         # Only what this machine could compute again.
         with suppress(ValueError):
-            if not any(name in unsealed(path)[1]["files"] for name in book.project.missing_data):
+            if not any(
+                name in read_committed(path)[1]["files"] for name in book.project.missing_data
+            ):
                 path.unlink()

@@ -9,9 +9,10 @@ from chiffres.base.report import Report
 from chiffres.book.contents import Book
 from chiffres.book.outputs import shown_by
 from chiffres.gate.shown import lines_of
+from chiffres.kernel.protocol import Event
 from chiffres.run.results import Result
 from chiffres.run.store import Store
-from chiffres.run.units import Event, Step, Unit
+from chiffres.run.units import Step, Unit
 
 # Another processor may give other last digits, which an iterative fit makes grow.
 NOISE = 1e-7

@@ -1,10 +1,9 @@
 """Judges a chapter's claims again under other seeds, to find lessons that rest on one draw."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from chiffres.base.findings import Finding
+from chiffres.base.findings import Finding, Place
 from chiffres.base.report import Report
 from chiffres.book.contents import Book
 from chiffres.book.values import Values
@@ -12,76 +11,95 @@ from chiffres.gate.claims import Claims
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.markup import Mark
 from chiffres.parse.names import names_in
+from chiffres.run.results import Result
 from chiffres.run.schedule import Runner
 from chiffres.run.units import Step, Unit
 
-SEED = re.compile(
-    r"((?<![\w.])(?:random_state|seed|graine)\s*(?:=|<-)\s*"
-    r"|(?:default_rng|RandomState|\bseed)\(\s*)(\d+)\b(?!\.)"
-)
-# Far enough that a loop over seeds in one run meets none of the next run's.
-SHIFT = 10_000
 OFTEN_ENOUGH = 0.9
 
 
-def _reseeded(step: Step, run: int) -> Step:
-    if isinstance(step.origin, Chunk) and step.origin.written.get("reseed") is False:
-        return step
-    return replace(step, code=SEED.sub(lambda m: f"{m[1]}{int(m[2]) + run * SHIFT}", step.code))
+def check_seeds(book: Book, runs: int) -> Report:
+    """Reports each claim of the book's chosen chapters that fails in over a tenth of the runs.
 
-
-def _values_by_run(book: Book, runs: int) -> list[Values]:
+    A claim with `draw=` gets a notice instead. It is a finding if the code sets no seed at all.
+    """
     names = {chapter.name for chapter in book.chapters}
-    variants: list[dict[Unit, Unit]] = [{} for _ in range(runs)]
-    for run, of_run in enumerate(variants, 1):
-        for unit in (unit for unit in book.results if unit.chapter in names):
-            steps = [_reseeded(step, run) for step in unit.steps]
-            if (other := replace(unit, steps=steps, variant=f".seed-{run}")).key != unit.key:
-                of_run[unit] = other
-    units = [unit for of_run in variants for unit in of_run.values()]
-    runner = Runner(book.project, units)
+    units = [unit for unit in book.results if unit.chapter in names]
+    report = Report(list(book.faults))
+    first = _results_with_other_seeds(book, units, range(1, 2), report)
+    seeded = [unit for results in first for unit in units if _was_reseeded(results[unit])]
+    if not seeded:
+        if not report.findings:
+            message = "this code sets no seed, so there is none to shift"
+            place = units[0].place if units else Place(book.project.config_file)
+            report.findings.append(Finding(place, "seeds", message))
+        return report
+    others = _results_with_other_seeds(book, seeded, range(2, runs + 1), report)
+    by_run = [_values(book, results) for results in [*first, *others]]
+    claims = [mark for mark in book.marks if mark.kind == "claim"]
+    for mark in claims:
+        _judge(mark, by_run, report)
+    report.counts = {"claims": len(claims), "other seeds": len(by_run)}
+    return report
+
+
+def _was_reseeded(result: Result) -> bool:
+    return any(event["type"] == "reseeded" for events in result.steps for event in events)
+
+
+def _for_run(unit: Unit, run: int) -> Unit:
+    def reseeded(step: Step) -> Step:
+        keeps_seeds = isinstance(step.origin, Chunk) and step.origin.written.get("reseed") is False
+        return replace(step, request=step.request | {"seed_run": 0 if keeps_seeds else run})
+
+    return replace(unit, steps=list(map(reseeded, unit.steps)), variant=f".seed-{run}")
+
+
+def _results_with_other_seeds(
+    book: Book, units: list[Unit], runs: range, report: Report
+) -> list[dict[Unit, Result]]:
+    """For each run, the result of each unit. A run that fails is left out, and reported."""
+    variants = [{unit: _for_run(unit, run) for unit in units} for run in runs]
+    to_run = [variant for of_run in variants for variant in of_run.values()]
+    runner = Runner(book.project, to_run)
     runner.store.cache_dir = book.project.state_dir / "seeds"
-    runner.run(units)
-    for unit, failure in runner.failures.items():
-        book.faults.append(replace(failure, message=f"with other seeds, {failure.message}"))
-        variants = [of_run for of_run in variants if unit not in of_run.values()]
-    return [_values(book, runner, of_run) for of_run in variants]
+    runner.run(to_run)
+    for failure in runner.failures.values():
+        report.findings.append(replace(failure, message=f"with other seeds, {failure.message}"))
+    return [
+        {unit: runner.results[variant] for unit, variant in of_run.items()}
+        for of_run in variants
+        if runner.failures.keys().isdisjoint(of_run.values())
+    ]
 
 
-def _values(book: Book, runner: Runner, variants: dict[Unit, Unit]) -> Values:
+def _values(book: Book, results: dict[Unit, Result]) -> Values:
     values = Values()
-    for value in (value for value in book.values if not value.is_computed):
-        values.add(value)
-    for unit, result in book.results.items():
-        values.add_result(unit, runner.results[variants[unit]] if unit in variants else result)
+    for value in book.values:
+        if not value.is_computed:
+            values.add(value)
+    for unit, result in (book.results | results).items():
+        values.add_result(unit, result)
     return values
 
 
-def _ranges(mark: Mark, runs: list[Values]) -> Iterator[str]:
-    for name in dict.fromkeys(names_in(mark.attributes.get("if", ""))):
+def _judge(claim: Mark, by_run: list[Values], report: Report) -> None:
+    held = sum(not any(Claims(values).findings([claim], True)) for values in by_run)
+    if held >= OFTEN_ENOUGH * len(by_run):
+        return
+    message = f"this claim holds for {held} of {len(by_run)} other seeds"
+    if reason := claim.attributes.get("draw"):
+        report.notices.append(Finding(claim.place, "seeds", f"{message} ({reason})"))
+    else:
+        fix = 'make the lesson hold, or say how often it does and add draw="the reason"'
+        context = (claim.sentence, *_values_in_each_run(claim, by_run))
+        report.findings.append(Finding(claim.place, "seeds", message, fix, context))
+
+
+def _values_in_each_run(claim: Mark, runs: list[Values]) -> Iterator[str]:
+    for name in dict.fromkeys(names_in(claim.attributes.get("if", ""))):
         for language in ("python", "r"):
             found = sorted(v.value for values in runs if (v := values.get(name, language)))
             if found:
-                yield f"{language}({name}): {' '.join(map(_short, found))}"
-
-
-def _short(value: object) -> str:
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
-
-
-def check_seeds(book: Book, runs: int) -> Report:
-    by_run = _values_by_run(book, runs)
-    report = Report(list(book.faults))
-    claims = [mark for mark in book.marks if mark.kind == "claim"]
-    for mark in claims:
-        held = sum(not any(Claims(values).findings([mark], True)) for values in by_run)
-        if held < OFTEN_ENOUGH * len(by_run):
-            message = f"this claim holds for {held} of {len(by_run)} other seeds"
-            if reason := mark.attributes.get("draw"):
-                report.notices.append(Finding(mark.place, "seeds", f"{message} ({reason})"))
-                continue
-            fix = 'make the lesson hold, or say how often it does and add draw="the reason"'
-            context = (mark.sentence, *_ranges(mark, by_run))
-            report.findings.append(Finding(mark.place, "seeds", message, fix, context))
-    report.counts = {"claims": len(claims), "other seeds": len(by_run)}
-    return report
+                texts = (f"{each:.4g}" if isinstance(each, float) else str(each) for each in found)
+                yield f"{language}({name}): {' '.join(texts)}"

@@ -1,6 +1,7 @@
 """A sleeping copy of the kernel, which forks a new kernel for each driver that calls on it.
 
-Nothing is copied unless the process is all there is to its state: see `_open_files`.
+A fork copies a process's memory, but not its threads, children or open pipes. No checkpoint is left
+while the kernel has one of those: see `_open_files`.
 """
 
 import ctypes
@@ -60,7 +61,7 @@ def _has_children() -> bool:
 
 
 def _end_font_thread() -> None:
-    """Pango, which draws R's text, keeps one as long as its fonts. It loads them again if asked."""
+    """Ends the thread of Pango, which draws R's text, by having it drop its fonts for now."""
     library = re.search(r"/.*/libpangocairo.*", MAPS.read_text(errors="replace"))
     if library and (threads := len(list(THREADS.iterdir()))) > 1:
         ctypes.CDLL(library[0]).pango_cairo_font_map_set_default(None)
@@ -73,10 +74,10 @@ class Checkpoints:
     def __init__(self, environment: dict[str, str], on_resume: Callable[[], None]) -> None:
         self._environment, self._on_resume = environment, on_resume
         self._scratch = tempfile.gettempdir()
-        self._plumbing = _descriptors()
+        self._open_at_start = _descriptors()
 
     def _open_files(self) -> dict[int, tuple[int, tuple[int, ...]]] | None:
-        """Where each file that is being read stands. None if a copy would not be a true one."""
+        """The position and identity of each file being read. None if a fork would lose state."""
         if len(list(THREADS.iterdir())) > 1 or _has_children():
             return None
         if signal.getitimer(signal.ITIMER_REAL)[0]:
@@ -86,9 +87,9 @@ class Checkpoints:
                 return None
         files = {}
         for descriptor, name in _descriptors().items():
-            if descriptor in (channel.descriptor, channel.lifeline) or name == os.devnull:
+            if descriptor in (channel.descriptor, channel.parent_pipe) or name == os.devnull:
                 continue
-            if self._plumbing.get(descriptor) != name:
+            if self._open_at_start.get(descriptor) != name:
                 is_written = Path(f"/proc/self/fd/{descriptor}").lstat().st_mode & stat.S_IWUSR
                 is_file = stat.S_ISREG(os.fstat(descriptor).st_mode)
                 if is_written or not is_file or name.startswith(self._scratch):
@@ -97,6 +98,7 @@ class Checkpoints:
         return files
 
     def is_possible(self) -> bool:
+        """Whether a fork made now would hold the kernel's whole state."""
         if not THREADS.exists():
             return False
         _end_font_thread()
@@ -107,10 +109,10 @@ class Checkpoints:
         if (files := self._open_files()) is None:
             return
         folder = Path.cwd()
-        with socket.socket(socket.AF_UNIX) as door, socket.socket(socket.AF_UNIX) as keeper:
+        with socket.socket(socket.AF_UNIX) as listener, socket.socket(socket.AF_UNIX) as keeper:
             try:
-                door.bind(request["door"])
-                door.listen()
+                listener.bind(request["socket"])
+                listener.listen()
                 keeper.connect(request["keeper"])
             except OSError:
                 return
@@ -120,11 +122,11 @@ class Checkpoints:
             if not _detach():
                 return
             try:
-                # The numbers stay taken, for the next driver's line.
+                # Hang up, but keep these descriptors' numbers for the next driver.
                 os.dup2(0, channel.descriptor)
-                os.dup2(0, channel.lifeline)
+                os.dup2(0, channel.parent_pipe)
                 keeper.sendall(json.dumps(request["about"] | {"pid": os.getpid()}).encode())
-                self._sleep(door, keeper)
+                self._sleep(listener, keeper)
                 for descriptor, (position, identity) in files.items():
                     if _identity(descriptor) != identity:
                         os._exit(0)
@@ -133,25 +135,27 @@ class Checkpoints:
                 self._on_resume()
             except BaseException:
                 os._exit(1)
-        emit("resumed", pid=os.getpid())
+        emit({"type": "resumed", "pid": os.getpid()})
 
-    def _sleep(self, door: socket.socket, keeper: socket.socket) -> None:
-        """Until the keeper hangs up. Returns only in a fork, which has its driver's line."""
-        while keeper not in select.select([door, keeper], [], [])[0]:
-            with door.accept()[0] as driver:
-                line = socket.recv_fds(driver, 1, 2)[1]
-            is_fork = len(line) == 2 and _detach()
-            for given, ours in zip(line, (channel.descriptor, channel.lifeline), strict=False):
+    def _sleep(self, listener: socket.socket, keeper: socket.socket) -> None:
+        """Exits when the keeper hangs up. Returns only in a fork, connected to its new driver."""
+        while keeper not in select.select([listener, keeper], [], [])[0]:
+            with listener.accept()[0] as driver:
+                received = socket.recv_fds(driver, 1, 2)[1]
+            is_fork = len(received) == 2 and _detach()
+            for given, ours in zip(
+                received, (channel.descriptor, channel.parent_pipe), strict=False
+            ):
                 if is_fork:
                     os.dup2(given, ours)
                 os.close(given)
             if is_fork:
-                channel.open(channel.descriptor, channel.lifeline)
+                channel.open(channel.descriptor, channel.parent_pipe)
                 return
         os._exit(0)
 
     def take_variables(self, environment: dict[str, str]) -> None:
-        """Those that changed since. The driver has seen that no earlier chunk knows of them."""
+        """Takes the variables that changed since the checkpoint. No earlier chunk used them."""
         for name in self._environment.keys() - environment.keys():
             with suppress(KeyError):
                 del os.environ[name]

@@ -1,43 +1,8 @@
 # One execution for every format: knitr lays a chunk out once for each, and evaluates it once.
 # nolint start: object_usage_linter.
 
-watch_formats <- function() {
-  knitr <- asNamespace("knitr")
-  chunk_options <- knitr$opts_chunk
-  set <- chunk_options$set
-  chunk_options$set <- function(...) {
-    before <- set(...)
-    if (isTRUE(state$evaluating > 0)) {
-      state$authors_options <- c(state$authors_options, names(before))
-    }
-    invisible(before)
-  }
-  replace_in(knitr, "opts_chunk", chunk_options)
-
-  # Code that asks for the format cannot serve another one: the driver then runs it for each.
-  for (name in c("is_html_output", "is_latex_output", "pandoc_to")) {
-    replace_in(knitr, name, noting_question(knitr[[name]]))
-  }
-  option_value <- knitr$eval_lang
-  replace_in(knitr, "eval_lang", function(x, ...) {
-    if (!is.language(x)) return(x)
-    value <- once(deparse1(x), option_value(x, ...))
-    if (is.character(value)) state$computed <- union(state$computed, value)
-    value
-  })
-  state$lay_out <- knitr$call_block
-  replace_in(knitr, "call_block", serve_steps)
-}
-
-noting_question <- function(answer) {
-  force(answer)
-  function(...) {
-    if (identical(topenv(parent.frame()), globalenv())) state$asked_format <- TRUE
-    answer(...)
-  }
-}
-
-# The nth request for `key` in a chunk gets the same answer in every format.
+# Evaluates `value` for the first format only. Later formats get it back through `again`.
+# A key that comes twice in a chunk is evaluated twice.
 once <- function(key, value, again = identity) {
   if (state$evaluating > 0) return(value)
   state$requests <- c(state$requests, key)
@@ -50,8 +15,7 @@ once <- function(key, value, again = identity) {
 }
 
 settings_of <- function(format) {
-  settings <- quarto$knitr_options(format, state$share, character())
-  settings <- quarto$knitr_options_with_cache("", format, settings)
+  settings <- quarto_knitr_settings(format)
   folder <- paste0(state$stem, "_files/figure-", sub("[-+].*", "", format$pandoc$to), "/")
   settings$opts_chunk$fig.path <- settings$opts_chunk$fig.path %||% folder
   settings

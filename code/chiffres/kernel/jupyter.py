@@ -1,4 +1,7 @@
-"""ipykernel as chunks know it, less the sockets and threads that a fork would lose."""
+"""ipykernel, without the sockets and threads that a fork would lose.
+
+This file holds every use of ipykernel's private code. Tried with ipykernel 7.4.0.
+"""
 
 import asyncio
 import base64
@@ -23,6 +26,8 @@ FLUSH_CHARACTERS = 65_536
 
 
 class _Relay(Session):
+    """Sends Jupyter's messages through our channel, in place of its sockets."""
+
     def send(  # type: ignore[override]
         self, _socket: object, message: Any, content: Any = None, *_: Any, **parts: Any
     ) -> None:
@@ -35,7 +40,10 @@ class _Relay(Session):
 
 
 class _Stream(io.TextIOBase):
-    """With what other programs write to the same descriptor, which the driver made a file."""
+    """sys.stdout or sys.stderr. It also passes on what compiled code and other programs print.
+
+    The driver has sent that descriptor to a file, which this reads before each write.
+    """
 
     encoding = "UTF-8"
 
@@ -79,6 +87,7 @@ class _Stream(io.TextIOBase):
             self._held.write(self._decode(data))
 
     def skip_others(self) -> None:
+        """Passes over what other programs have printed so far, as a resumed kernel must."""
         os.lseek(self._others, 0, os.SEEK_END)
 
 
@@ -118,6 +127,7 @@ class Jupyter:
         self.streams: list[Any] = [sys.stdout, sys.stderr]
 
     def run(self, code: str, is_cell: bool) -> dict[str, Any]:
+        """Returns Jupyter's reply. Code that is not a cell shows nothing, and is not counted."""
         self._requests += 1
         request = self.kernel.session.msg("execute_request")
         request["header"]["msg_id"] = str(self._requests)

@@ -12,25 +12,25 @@ knit_unit <- function(request) {
   state$line <- 1L
   params <- jsonlite::parse_json(request$params, simplifyVector = TRUE)
   tryCatch(
-    quarto$execute(request$input, state$formats[[1]], tempdir(), NULL, FALSE, request$cwd,
-                   if (length(params)) params, state$share, character(), request$document),
+    quarto_execute(request$input, state$formats[[1]], request$cwd, if (length(params)) params,
+                   request$document),
     error = function(error) {
-      text <- cli_free(conditionMessage(error))
+      text <- without_colours(conditionMessage(error))
       where <- regmatches(text, regexec("^<text>:(\\d+):", text))[[1]]
       emit("error", text = paste("Error:", text), line = as.integer(c(where[-1], state$line)[1]))
     }
   )
 }
 
-cli_free <- function(text) gsub("\033\\[[0-9;]*m", "", paste(text, collapse = "\n"))
+without_colours <- function(text) gsub("\033\\[[0-9;]*m", "", paste(text, collapse = "\n"))
 
-take_over <- function() {
+set_up_knitr <- function() {
   # The document lies in a scratch folder, and must behave as if it lay where the page does.
   knitr::opts_knit$set(base.dir = state$scratch, rmarkdown.output_dir = state$page_folder)
   knitr::opts_chunk$set(fig.path = state$settings[[1]]$opts_chunk$fig.path)
   inline <- knitr::knit_hooks$get("inline")
   knitr::knit_hooks$set(evaluate = evaluate_once, inline = function(value) {
-    # What a child document's inline code writes is computed, though it is not a quote.
+    # Inline code in a child document gives computed text, which is not a typed number.
     text <- inline(value)
     state$computed <- union(state$computed, text)
     text
@@ -53,7 +53,7 @@ run_chunk <- function(block) {
     list(markdown = paste(markdown, collapse = "\n"), shown = state$shown, echoed = state$echoed,
          files = ask("files"))
   })
-  # Before a checkpoint could keep the draw.
+  # Now, or a checkpoint could be left that holds an unseeded draw.
   check_draws()
 }
 
@@ -81,6 +81,7 @@ run_inline <- function() {
   ""
 }
 
+# Sends what the page's widgets need in its header.
 finish <- function() {
   dependencies <- knitr::knit_meta()
   if (identical(state$formats[[1]]$execute$`df-print`, "paged")) {
@@ -92,8 +93,8 @@ finish <- function() {
     if (!length(dependencies)) return(list(header = ""))
     input <- list.files(pattern = "[.]rmarkdown$")[1]
     libraries <- paste0(state$stem, "_files/widgets")
-    includes <- quarto$dependencies_from_render(input, libraries, dependencies, format)$includes
-    list(header = paste(includes$in_header, collapse = "\n"), files = ask("files"))
+    header <- quarto_header(input, libraries, dependencies, format)
+    list(header = paste(header, collapse = "\n"), files = ask("files"))
   })
   emit("headers", layouts = headers, asked_format = isTRUE(state$asked_format))
   ""
@@ -101,13 +102,15 @@ finish <- function() {
 
 report_warning <- function(condition) {
   if (!"warning" %in% state$authors_options) {
-    text <- paste("Warning:", cli_free(conditionMessage(condition)))
+    text <- paste("Warning:", without_colours(conditionMessage(condition)))
     emit("warning", text = text, line = state$line)
   }
 }
 
+# knitr's `evaluate` hook. It runs the code for the first format, and reuses its results after.
 evaluate_once <- function(code, ..., output_handler) {
   if (state$evaluating > 0) return(evaluate::evaluate(code, ..., output_handler = output_handler))
+  code <- with_shifted_arguments(code)
   show <- output_handler$value
   next_line <- 1L
   output_handler$source <- function(source) {
@@ -151,6 +154,7 @@ as_printed <- function(result) {
   result
 }
 
+# One result of a chunk as book/outputs.py reads it, or NULL if the reader does not see it.
 what_is_shown <- function(result, options) {
   if (inherits(result, c("recordedplot", "knit_image_paths"))) {
     if (identical(options$fig.show, "hide") || identical(options$fig.keep, "none")) return(NULL)
@@ -159,7 +163,7 @@ what_is_shown <- function(result, options) {
     return(list(kind = "figure", texts = list(), summary = I(digests)))
   }
   if (inherits(result, "condition")) {
-    return(list(kind = "text", text = cli_free(conditionMessage(result))))
+    return(list(kind = "text", text = without_colours(conditionMessage(result))))
   }
   if (!is.character(result) || identical(options$results, "hide")) return(NULL)
   kind <- if (inherits(result, "knit_asis")) "rich" else "stdout"

@@ -13,11 +13,15 @@ from types import FrameType
 from typing import Any
 
 from chiffres.kernel import figures
-from chiffres.kernel.channel import FAULT, channel, emit
+from chiffres.kernel.chance import ChanceWatch
+from chiffres.kernel.channel import channel, emit
+from chiffres.kernel.imports import INLINE_CODE
 from chiffres.kernel.jupyter import Jupyter
+from chiffres.kernel.protocol import FAULT, Inline, StepRequest
+from chiffres.kernel.quarto_setup import run_setup_cell
 from chiffres.kernel.recording import depends, emit_value, scalar
+from chiffres.kernel.seeds import Seeds
 from chiffres.kernel.session import Session
-from chiffres.kernel.startup import run_setup_cell
 from chiffres.kernel.tables import pandas_table
 
 MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
@@ -29,20 +33,24 @@ class PythonSession(Session):
         super().__init__(settings)
         self.jupyter, shell = jupyter, jupyter.shell
         self.shell = shell
-        self.request = {"table": False, "sized": False}
+        self.chance = ChanceWatch(self.imports, self._current_line)
+        self.seeds = Seeds(self.imports) if settings["shifts_seeds"] else None
+        if self.seeds:
+            shell.ast_transformers.append(self.seeds)
+        self.request: StepRequest = {"table": False, "sized": False}
         self._usual_size: Any = None
         defined = run_setup_cell(self.share, settings["setup"], self.imports)
         self.imports.after("matplotlib", self._set_up_matplotlib)
         self._jupyter_format = shell.display_formatter.format
         shell.display_formatter.format = self._format
-        shell.events.register("post_run_cell", self._tell_error)
-        shell.events.register("post_run_cell", lambda _: self.watch.check_draws())
+        shell.events.register("post_run_cell", self._report_error)
+        shell.events.register("post_run_cell", lambda _: self.chance.check_draws())
         warnings.showwarning = self._warn
         vars(builtins).update(record=self.record, fmt=self.fmt, depends=depends)
         vars(builtins).update(ojs_define=defined["ojs_define"])
 
     def answer(self, method: str, request: Any) -> None:
-        """All goes through Jupyter, so that inline code finds what a cell finds."""
+        """Every request runs inside Jupyter, so that inline code has the same context as a cell."""
         if method == "cell":
             self.jupyter.run(request, is_cell=True)
             return
@@ -62,42 +70,47 @@ class PythonSession(Session):
     def record_listed(self, items: list[list[str]]) -> None:
         for name, expression in items:
             try:
-                emit_value(name, eval(expression, self.shell.user_ns), 0)
+                emit_value(name, self._evaluate(expression), 0)
             except Exception as error:
                 text = str(error).removeprefix(f"cannot record '{name}': ")
-                emit("error", text=f"cannot record '{expression}': {text}", line=0)
+                emit({"type": "error", "text": f"cannot record '{expression}': {text}", "line": 0})
                 return
-        self.watch.check_draws()
+        self.chance.check_draws()
 
-    def prepare(self, request: dict[str, Any]) -> None:
+    def prepare(self, request: StepRequest) -> None:
         self.request = request
+        if self.seeds:
+            self.seeds.run = request["seed_run"]
         self._size_figures()
-        # Python shows a warning once until the filters change, and each chunk answers for its own.
+        # Python shows a warning only once until the filters change. This lets each chunk show it.
         warnings.filterwarnings("default", message="chiffres")
 
     def inline(self, request: dict[str, Any]) -> None:
         try:
-            value = eval(request["code"].strip(), self.shell.user_ns)
-            self.watch.check_draws()
-            emit("inline", **self._inline(value))
+            value = self._evaluate(request["code"])
+            self.chance.check_draws()
+            emit(self._inline(value))
         except Exception as error:
-            emit("error", text=f"{type(error).__name__}: {error}", line=1)
+            emit({"type": "error", "text": f"{type(error).__name__}: {error}", "line": 1})
 
-    def _inline(self, value: Any) -> dict[str, object]:
+    def _evaluate(self, expression: str) -> Any:
+        return eval(compile(expression.strip(), INLINE_CODE, "eval"), self.shell.user_ns)
+
+    def _inline(self, value: Any) -> Inline:
         is_numpy = type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0
         plain = value.item() if is_numpy else value
         if isinstance(plain, bool):
-            return {"value": str(plain)}
+            return {"type": "inline", "value": str(plain)}
         if isinstance(plain, numbers.Real | Decimal | str):
-            return {"value": scalar(value)}
+            return {"type": "inline", "value": scalar(value)}
         data = self._jupyter_format(value)[0]
         if text := data.get("text/markdown"):
-            return {"value": text, "markdown": True}
+            return {"type": "inline", "value": text, "markdown": True}
         if text := data.get("text/latex") if "text/html" not in data else None:
-            return {"value": text, "markdown": True}
+            return {"type": "inline", "value": text, "markdown": True}
         if text := data.get("text/html"):
-            return {"value": f"`` {text} ``{{=html}}", "markdown": True}
-        return {"value": scalar(data["text/plain"])}
+            return {"type": "inline", "value": f"`` {text} ``{{=html}}", "markdown": True}
+        return {"type": "inline", "value": scalar(data["text/plain"])}
 
     def _set_up_matplotlib(self, matplotlib: Any) -> None:
         # Or else the identifiers inside an SVG are random.
@@ -112,7 +125,7 @@ class PythonSession(Session):
             matplotlib.rcParams["figure.figsize"], self._usual_size = self._usual_size, None
         if self.request["sized"]:
             self._usual_size = matplotlib.rcParams["figure.figsize"]
-            matplotlib.rcParams["figure.figsize"] = self.request["figures"][0][:2]  # type: ignore[index]
+            matplotlib.rcParams["figure.figsize"] = self.request["figures"][0][:2]
 
     def _format(self, shown: Any, *arguments: Any, **keywords: Any) -> tuple[Any, Any]:
         data, metadata = self._jupyter_format(shown, *arguments, **keywords)
@@ -140,23 +153,23 @@ class PythonSession(Session):
             figure.set_size_inches(size)
 
     def _lines(self, frames: Iterable[tuple[FrameType, int]]) -> list[int]:
-        """Of the frames that run this cell's own code, outermost first."""
+        """The current line of each frame that runs this cell's own code, outermost first."""
         own = [(f.f_code.co_filename, n) for f, n in frames if f.f_globals is self.shell.user_ns]
         return [line for name, line in own if name == own[0][0]] or [1]
 
     def _current_line(self) -> int:
         return self._lines(reversed(list(traceback.walk_stack(sys._getframe()))))[-1]
 
-    def _tell_error(self, outcome: Any) -> None:
+    def _report_error(self, outcome: Any) -> None:
         if error := outcome and (outcome.error_before_exec or outcome.error_in_exec):
             line = self._lines(traceback.walk_tb(error.__traceback__))[-1]
             if outcome.error_before_exec:
                 line = getattr(error, "lineno", None) or 1
             text = error.msg if isinstance(error, SyntaxError) else error
-            emit("error", text=f"{type(error).__name__}: {text}", line=line)
+            emit({"type": "error", "text": f"{type(error).__name__}: {text}", "line": line})
 
     def _warn(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         # Without Python's usual prefix, which is a path on this machine.
         text = f"{category.__name__}: {message}"
         print(text, file=sys.stderr)
-        emit("warning", text=text, line=self._current_line())
+        emit({"type": "warning", "text": text, "line": self._current_line()})

@@ -1,4 +1,4 @@
-"""R chunks, through rpy2. Quarto's own knitr engine runs them; the R files here listen in."""
+"""Runs R in this process, through rpy2. The R files beside this one hand chunks to knitr."""
 
 import base64
 import json
@@ -9,14 +9,14 @@ from typing import Any
 import rpy2.rinterface as r
 
 from chiffres.base.members import Table
+from chiffres.kernel import chance
 from chiffres.kernel.channel import emit
 from chiffres.kernel.figures import series_line
+from chiffres.kernel.protocol import Chance
 from chiffres.kernel.recording import emit_value, scalar
 from chiffres.kernel.session import Session
 from chiffres.kernel.tables import column_texts
-from chiffres.kernel.watch import report_unseeded_draw
 
-SCRIPTS = ("session.R", "watch.R", "tables.R", "figures.R", "formats.R", "knit.R", "steps.R")
 # An R session, such as an editor's, exports these to the commands that it starts.
 SET_BY_R = ("R_HOME", "R_LIBS_USER", "R_LIBS_SITE")
 
@@ -38,20 +38,20 @@ class RSession(Session):
         self._sent: dict[Path, int] = {}
         r.initr(interactive=False)
         self.r = r.baseenv["new.env"](parent=r.baseenv["parent.env"](r.globalenv))
-        for name in SCRIPTS:
-            r.baseenv["sys.source"](str(Path(__file__).with_name(name)), envir=self.r)
+        for script in sorted(Path(__file__).parent.glob("*.R")):
+            r.baseenv["sys.source"](str(script), envir=self.r)
         # R holds a bare pointer to the callback, so it has to be kept alive here.
         self._callback = self._answer
         self._r_callback = self.r["to_python"] = r.rternalize(self._callback)
         self.r["start"](str(self.share))
-        # rpy2 has compared every variable with R's own.
+        # rpy2 has just read every variable, to compare it with R's.
         self.asked.names.clear()
         self.defaults = dict(
             zip(SET_BY_R, self.r["values_of"](r.StrSexpVector(SET_BY_R)), strict=True)
         )
 
     def knit(self, request: dict[str, Any]) -> None:
-        """knitr stays in its one chunk, and asks for the requests that follow."""
+        """Starts knitr, and never returns: steps.R takes the next requests from inside it."""
         page = self.folder / request["page"]
         page.parent.mkdir(parents=True, exist_ok=True)
         page.touch()
@@ -68,6 +68,7 @@ class RSession(Session):
         return not self.r["has_looked_ahead"]()[0]
 
     def _answer(self, request: Any) -> Any:
+        """Serves R's `ask(method, ...)` with the method below of that name."""
         method, arguments = json.loads(request[0])
         try:
             answer = {"value": getattr(self, f"_{method}")(**arguments)}
@@ -75,10 +76,17 @@ class RSession(Session):
             answer = {"error": str(error)}
         return r.StrSexpVector([json.dumps(answer)])
 
-    _emit, _series, _next = staticmethod(emit), staticmethod(series_line), Session.next_request
+    def _next(self) -> tuple[str, Any]:
+        return self.next_request()
 
-    def _unseeded(self) -> None:
-        report_unseeded_draw()
+    def _series(self, kind: str, series: dict[str, Any]) -> str:
+        return series_line(kind, series)
+
+    def _emit(self, event: Any) -> None:
+        emit(event)
+
+    def _chance(self, source: Chance, line: int) -> None:
+        chance.report(source, line)
 
     def _variable(self, name: str) -> None:
         self.asked.ask_as_author(name)
@@ -90,14 +98,14 @@ class RSession(Session):
         return self.fmt(value, spec)
 
     def _number(self, value: object) -> None:
-        emit("inline", value=scalar(value))
+        emit({"type": "inline", "value": scalar(value)})
 
     def _column(self, cells: list[Any]) -> list[str]:
         numbers = [None if cell == "NA" else float(cell) for cell in cells]
         return column_texts(numbers, self.lang)
 
     def _files(self) -> dict[str, str]:
-        """Those that knitr has written since the last call."""
+        """The files that knitr has written since the last call, in base64."""
         new = {}
         for path in sorted(self.folder.rglob("*")):
             stamp = path.stat().st_mtime_ns

@@ -5,14 +5,20 @@ import numbers
 import os
 from contextlib import suppress
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from chiffres.base.formats import FORMAT, Scalar
 from chiffres.base.members import members
 from chiffres.kernel.channel import emit
+from chiffres.kernel.protocol import Value
 
 
 def scalar(value: Any) -> Scalar:
+    """The value as it is stored: one finite number of 12 significant digits, or one line of text.
+
+    Raises TypeError or ValueError for anything else.
+    """
     if getattr(value, "size", None) == 1 and hasattr(value, "item"):
         is_short = getattr(value, "dtype", None) in ("float16", "float32")
         # Widened as it is, 0.1015 in single precision would round down.
@@ -43,6 +49,7 @@ def emit_value(
     differs: object = "",
     format: object = "",
 ) -> None:
+    """Sends one event for the value, or one for each member of a container."""
     try:
         checked = [(member, scalar(item)) for member, item in members(str(name), value)]
         if not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf:
@@ -56,12 +63,23 @@ def emit_value(
     except (TypeError, ValueError) as error:
         raise type(error)(f"cannot record '{name}': {error}") from None
     for member, item in checked:
-        extra = {"differs": differs.strip(), "format": format, "of": member != name and name}
-        stated = {key: field for key, field in extra.items() if field}
-        emit("value", name=member, value=item, tolerance=tolerance, line=line, **stated)
+        event: Value = {
+            "type": "value", "name": member, "value": item, "tolerance": tolerance, "line": line
+        }  # fmt: skip
+        if differs.strip():
+            event["differs"] = differs.strip()
+        if format:
+            event["format"] = str(format)
+        if member != name:
+            event["of"] = str(name)
+        emit(event)
 
 
 def depends(path: str | os.PathLike[str]) -> None:
-    """Opening a file is what makes a unit depend on it."""
+    """Makes the chapter run again when this file, or this folder's list of names, changes.
+
+    Files that the code opens need no such call. Example: `depends("schema.sql")`.
+    """
+    # The trace sees the path being opened.
     with suppress(OSError):
-        os.close(os.open(path, os.O_RDONLY | os.O_DIRECTORY * os.path.isdir(path)))  # noqa: PTH112
+        os.close(os.open(path, os.O_DIRECTORY if Path(path).is_dir() else os.O_RDONLY))

@@ -1,12 +1,13 @@
-"""A kernel's life: its first request starts a session, which answers the others."""
+"""A kernel's entry point. Its first request starts a session, which answers the others."""
 
 import builtins
 import os
 import sys
 from typing import Any
 
-from chiffres.kernel.channel import FAULT, channel
+from chiffres.kernel.channel import channel
 from chiffres.kernel.imports import distrust_bytecode
+from chiffres.kernel.protocol import FAULT
 from chiffres.kernel.session import Session
 
 

@@ -1,12 +1,13 @@
-# What an R chunk may call, and the way to Python. The other R files here share its environment.
+# The functions that an R chunk may call, and the calls from R to r_session.py.
+# All the R files here are sourced into one environment, and share `state`.
 # nolint start: object_usage_linter.
 
 state <- new.env()
-quarto <- new.env(parent = parent.env(globalenv()))
 
 # Base R has it from 4.4.
 `%||%` <- function(value, default) if (is.null(value)) default else value
 
+# Calls the method `_<method>` of RSession with these arguments, and returns its answer.
 ask <- function(method, ...) {
   arguments <- if (...length()) list(...) else setNames(list(), character())
   request <- jsonlite::toJSON(list(method, arguments), auto_unbox = TRUE, digits = I(17),
@@ -16,7 +17,8 @@ ask <- function(method, ...) {
   answer$value
 }
 
-emit <- function(kind, ...) invisible(ask("emit", kind = kind, ...))
+# Sends the driver one of the events of protocol.py.
+emit <- function(kind, ...) invisible(ask("emit", event = list(type = kind, ...)))
 
 is_number <- function(value) {
   is.numeric(value) && !is.object(unname(drop(value))) || inherits(value, c("difftime", "table"))
@@ -83,7 +85,7 @@ fmt <- function(values, spec = "auto") {
   vapply(values, \(value) ask("fmt", value = scalar(value), spec = spec), "", USE.NAMES = FALSE)
 }
 
-# Opening a file is what makes a unit depend on it.
+# The trace sees each path being opened, and the unit then depends on it.
 depends <- function(paths) {
   for (path in paths[file.exists(paths)]) {
     if (dir.exists(path)) list.files(path) else readBin(path, "raw")
@@ -97,19 +99,15 @@ replace_in <- function(namespace, name, value) {
 }
 
 start <- function(share) {
-  state$share <- share
-  for (path in file.path(share, "rmd", c("patch.R", "execute.R", "hooks.R"))) {
-    sys.source(path, quarto)
-  }
+  load_quarto(share)
   for (name in c("rmarkdown", "jsonlite", "evaluate", "yaml")) loadNamespace(name)
   # The embedded R has a console, which would otherwise take colours.
   options(cli.num_colors = 1, crayon.enabled = FALSE, knitr.progress.fun = \(...) NULL)
   attach(name = "chiffres", list(
     record = record, fmt = fmt, depends = depends,
-    .chiffres_inline = run_inline, .chiffres_finish = finish
+    .chiffres_inline = run_inline, .chiffres_finish = finish, .chiffres_seed = shifted_seed
   ))
-  watch_formats()
-  watch_chunks()
+  patch_knitr()
   watch_session()
 }
 # nolint end

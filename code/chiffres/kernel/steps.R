@@ -1,5 +1,5 @@
-# knitr is given one empty chunk, in which the driver's steps are served one by one.
-# So a kernel that was forked between two steps can go on with another end to its chapter.
+# knitr is given a document with one empty chunk, inside which the driver's steps run one by one.
+# A kernel that was forked between two steps can so go on with edited chunks.
 # nolint start: object_usage_linter.
 
 serve_steps <- function(block) {
@@ -8,7 +8,7 @@ serve_steps <- function(block) {
   state$is_serving <- TRUE
   state$looked_ahead <- FALSE
   state$inlines <- 0
-  take_over()
+  set_up_knitr()
   repeat {
     request <- ask("next")
     step <- request[[2]]
@@ -22,21 +22,14 @@ serve_steps <- function(block) {
       },
       page = as_inline_code(".chiffres_finish()")
     )
-    if (!is.null(knitr:::.knitEnv$terminate)) emit("stopped")
+    if (knitr_has_stopped()) emit("stopped")
   }
 }
 
-# As if the document had held these chunks from the start.
 parse_chunks <- function(document) {
+  # knitr stores the chunks as it parses them, which is not a chunk looking at the others.
   looked_ahead <- state$looked_ahead
-  knitr::knit_code$restore()
-  knitr:::dep_list$restore()
-  knitr:::chunk_counter(reset = TRUE)
-  assign("labels", NULL, knitr:::.knitEnv)
-  groups <- knitr:::split_file(xfun::split_lines(document))
-  state$blocks <- Filter(\(group) inherits(group, "block"), groups)
-  # Inline code takes a number from the same counter as a chunk with no label.
-  for (count in seq_len(state$inlines)) knitr:::chunk_counter()
+  state$blocks <- knitr_blocks(document, state$inlines)
   state$looked_ahead <- looked_ahead
 }
 
@@ -50,22 +43,7 @@ serve_chunk <- function(step) {
 
 as_inline_code <- function(call) {
   state$inlines <- state$inlines + 1
-  knitr:::call_inline(knitr:::parse_inline(paste0("`r ", call, "`"), knitr::knit_patterns$get()))
-}
-
-# A chunk that reads the code of others, or adds to it, depends on more than those before it.
-watch_chunks <- function() {
-  knitr <- asNamespace("knitr")
-  code <- watched <- knitr$knit_code
-  watched$get <- function(name, ...) {
-    if (missing(name) || !all(name %in% state$label)) state$looked_ahead <- TRUE
-    if (missing(name)) code$get(...) else code$get(name, ...)
-  }
-  watched$set <- function(...) {
-    state$looked_ahead <- TRUE
-    code$set(...)
-  }
-  replace_in(knitr, "knit_code", watched)
+  knitr_run_inline(call)
 }
 
 has_looked_ahead <- function() !isFALSE(state$looked_ahead)

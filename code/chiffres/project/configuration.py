@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from types import UnionType
@@ -36,6 +36,11 @@ SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
 
 @dataclass(frozen=True)
 class Project:
+    """A Quarto project. The `prepare` and `rendered` hooks are given one.
+
+    Example: `def prepare(project): write_if_changed(project.root / "x.csv", "a,b")`.
+    """
+
     root: Path
     config_file: str
     # Without Quarto, the configuration is the main file as it is written.
@@ -45,6 +50,7 @@ class Project:
 
     @classmethod
     def find(cls, start: Path, with_quarto: bool = True) -> "Project":
+        """The project that holds this folder. Raises BookError if there is none."""
         for folder in (start.resolve(), *start.resolve().parents):
             for name in ("_quarto.yml", "_quarto.yaml"):
                 if (folder / name).is_file():
@@ -123,6 +129,7 @@ class Project:
         return found
 
     def section(self, name: str) -> dict[str, Any]:
+        """A top-level mapping of the configuration, such as "book"; empty if it is not there."""
         section = self.config.get(name) or {}
         if not isinstance(section, dict):
             raise BookError(self.place_of(name), f"'{name}' must hold 'key: value' lines")
@@ -156,6 +163,7 @@ class Project:
         return self.read_yaml(files[0].name) if files else {}
 
     def place_of(self, text: str) -> Place:
+        """Where this text first stands in the configuration, for a message."""
         for name in self.config_files:
             for number, line in enumerate(read_text(self.root, name).split("\n"), 1):
                 if text in line:
@@ -198,6 +206,7 @@ class Project:
 
     @cached_property
     def chapters(self) -> list[str]:
+        """The names of the pages that Quarto renders, in the book's order or else sorted."""
         names = [name for name in self.quarto.project["input"] if name.lower().endswith(PAGES)]
         return names if self.is_book else sorted(names)
 
@@ -215,3 +224,11 @@ class Project:
             except (ImportError, AttributeError) as error:
                 raise BookError(self.place_of(target), f"cannot load this hook: {error}") from None
             hook(argument)
+
+
+@cache
+def language_of(folder: Path) -> str:
+    """The `lang` of the project that holds this folder, without asking Quarto; or "en"."""
+    with suppress(BookError):
+        return Project.find(folder, with_quarto=False).lang
+    return "en"

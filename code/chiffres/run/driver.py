@@ -1,4 +1,4 @@
-"""A kernel of this interpreter, traced, that leaves no process behind but its checkpoints."""
+"""The driver's side of a kernel: starts or resumes it, sends it requests, and enforces limits."""
 
 import json
 import os
@@ -12,46 +12,47 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from chiffres.base.files import TOOL
 from chiffres.base.findings import BookError, Place
-from chiffres.kernel.channel import DONE, EVENT, FAULT
+from chiffres.kernel.protocol import DONE, EVENT, FAULT, CanFork, Event, KernelReport, Message
 from chiffres.run.environment import withholding_the_session
-from chiffres.run.units import Event
 from chiffres.trace.reader import TraceReader
 from chiffres.trace.strace import traced
 
 START_SECONDS = 120
 MAX_PRINTED = 1_000_000
-# What a kernel's home holds. Its checkpoints share it, and lie in it.
+# The files in a kernel's private folder, its home. Its checkpoints are folders in there too.
 SCRATCH, LOG, STREAMS = "tmp", "trace", ("stdout", "stderr")
-# The working folder must hide none of our modules. IPython puts it back, further down the path.
+# Takes the working folder off the path, where it could hide one of our modules. IPython adds it
+# again, further down.
 LAUNCH = (
     "import sys; sys.path[:] = filter(None, sys.path); "
     "from chiffres.kernel.serve import main; main()"
 )
 
-Message = dict[str, Any]
-
 
 def tool_environment(environment: dict[str, str]) -> dict[str, str]:
-    """In which this interpreter finds this copy of the tool, and not another clone's."""
+    """With a PYTHONPATH that leads to this copy of the tool first, and not to another clone's."""
     ours = "" if TOOL.parent.name.endswith("-packages") else TOOL.parent
     folders = [ours, environment.get("PYTHONPATH")]
     return environment | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, folders)))}
 
 
 class Kernel:
+    """Call `start` or `resume`, then send requests, then `close`. A fault raises BookError."""
+
     def __init__(self, home: Path, reader: TraceReader, stop: threading.Event) -> None:
         self.home, self.scratch, self.reader, self.stop = home, home / SCRATCH, reader, stop
         self.pid = 0
         self._process: subprocess.Popen[bytes] | None = None
-        self._line, their_line = socket.socketpair()
-        self._lifeline, their_lifeline = socket.socketpair()
-        self._theirs = [their_line, their_lifeline]
+        self._connection, their_connection = socket.socketpair()
+        self._parent_pipe, their_parent_pipe = socket.socketpair()
+        self._theirs = [their_connection, their_parent_pipe]
         self._received = bytearray()
-        # The answers so far, and those of them that a resumed kernel has already given.
+        # The answers so far. A resumed kernel gave the first ones before its checkpoint: they
+        # are replayed from its record.
         self.transcript: list[list[Message]] = []
         self.replay: deque[list[Message]] = deque()
         self.begin(Place(""))
@@ -62,11 +63,11 @@ class Kernel:
 
     def start(self, folder: Path, environment: dict[str, str]) -> None:
         self.scratch.mkdir()
-        line, lifeline = self._theirs
-        descriptors = line.fileno(), lifeline.fileno()
+        connection, parent_pipe = self._theirs
+        descriptors = connection.fileno(), parent_pipe.fileno()
         command = [sys.executable, "-c", LAUNCH, *map(str, descriptors)]
         out, err = (self.home / name for name in STREAMS)
-        with line, lifeline, out.open("ab") as stdout, err.open("ab") as stderr:
+        with connection, parent_pipe, out.open("ab") as stdout, err.open("ab") as stderr:
             self._process = subprocess.Popen(
                 traced(command, self.home / LOG),
                 cwd=folder,
@@ -79,13 +80,13 @@ class Kernel:
             )
         self.pid = self._process.pid
 
-    def resume(self, door: Path, environment: dict[str, str]) -> bool:
-        """Whether the checkpoint there has forked a kernel for us."""
-        line, lifeline = self._theirs
+    def resume(self, address: Path, environment: dict[str, str]) -> bool:
+        """Asks the checkpoint at this socket to fork a kernel. Returns whether it did."""
+        connection, parent_pipe = self._theirs
         try:
-            with line, lifeline, socket.socket(socket.AF_UNIX) as checkpoint:
-                checkpoint.connect(str(door))
-                socket.send_fds(checkpoint, [b"."], [line.fileno(), lifeline.fileno()])
+            with connection, parent_pipe, socket.socket(socket.AF_UNIX) as checkpoint:
+                checkpoint.connect(str(address))
+                socket.send_fds(checkpoint, [b"."], [connection.fileno(), parent_pipe.fileno()])
             (resumed,) = self._answer()
             self.pid = resumed["content"]["pid"]
             self.ask("variables", self._variables(environment))
@@ -100,11 +101,11 @@ class Kernel:
                 os.killpg(self.pid, signal.SIGKILL)
         if self._process:
             self._process.wait()
-        for end in (self._line, self._lifeline, *self._theirs):
+        for end in (self._connection, self._parent_pipe, *self._theirs):
             end.close()
 
     def begin(self, place: Place, seconds: float = START_SECONDS) -> None:
-        """What follows is charged to this place, and must end in time."""
+        """Starts the limits on time and printing anew. Faults from now on name this place."""
         self.place, self.seconds = place, seconds
         self.deadline, self.printed = time.monotonic() + seconds, 0
         self._written = self._written_by_others()
@@ -113,7 +114,7 @@ class Kernel:
         return BookError(self.place, message, fix, "execution")
 
     def messages(self, method: str, request: object = None) -> list[Message]:
-        """The answer to a request that takes the unit further."""
+        """Sends a request that runs part of the unit, or replays its answer."""
         answer = self.replay.popleft() if self.replay else self._exchange(method, request)
         self.transcript.append(answer)
         return list(json.loads(json.dumps(answer)))
@@ -121,15 +122,21 @@ class Kernel:
     def events(self, method: str, request: object = None) -> list[Event]:
         return [m["content"] for m in self.messages(method, request) if m["msg_type"] == EVENT]
 
+    def report(self) -> KernelReport:
+        return cast(KernelReport, self.ask("report")[-1])
+
+    def can_fork(self) -> bool:
+        return cast(CanFork, self.ask("can_fork")[-1])["answer"]
+
     def ask(self, method: str, request: object = None) -> list[Event]:
-        """For a request that is no part of the unit's history, and is never replayed."""
+        """Sends a request even to a resumed kernel, and keeps no record of it."""
         return [m["content"] for m in self._exchange(method, request) if m["msg_type"] == EVENT]
 
     def _exchange(self, method: str, request: object) -> list[Message]:
-        self._line.settimeout(None)
+        self._connection.settimeout(None)
         # A kernel that has died is told apart below.
         with suppress(OSError):
-            self._line.sendall(f"{json.dumps([method, request])}\n".encode())
+            self._connection.sendall(f"{json.dumps([method, request])}\n".encode())
         return list(self._answer())
 
     def _answer(self) -> Iterator[Message]:
@@ -141,13 +148,13 @@ class Kernel:
             yield message
 
     def _next_message(self) -> Message:
-        self._line.settimeout(0.2)
+        self._connection.settimeout(0.2)
         searched = 0
         while (end := self._received.find(b"\n", searched)) < 0:
             self.check_limits()
             searched = len(self._received)
             try:
-                data = self._line.recv(1 << 20)
+                data = self._connection.recv(1 << 20)
             except TimeoutError:
                 written = self._written_by_others() - self._written
                 self.printed = max(self.printed, self._held_by_r(), written)
@@ -175,7 +182,7 @@ class Kernel:
             raise self.fault("this chunk printed more than the limit of 1 MB", "print less")
 
     def _is_alive(self) -> bool:
-        """Its line may stay open after its death, in strace or in a worker."""
+        """A dead kernel's connection may still be held open, by strace or by a worker."""
         if self._process:
             return self._process.poll() is None
         return not self.pid or Path(f"/proc/{self.pid}/exe").exists()

@@ -9,8 +9,9 @@ from pathlib import Path
 from chiffres.base.files import ABSENT
 from chiffres.base.findings import BookError
 from chiffres.project.configuration import Project
-from chiffres.run.chance import helper_sources, why_volatile
-from chiffres.run.execute import Run, execute
+from chiffres.run.chance import why_volatile
+from chiffres.run.execute import execute
+from chiffres.run.execution import Run
 from chiffres.run.inputs import Inputs
 from chiffres.run.results import CODE_SUFFIXES, Result, portable_digest
 from chiffres.run.sharing import Stage, Turns, digest_of
@@ -37,7 +38,7 @@ def run_stage(stage: Stage, store: Store, stop: threading.Event) -> dict[Unit, E
     inputs = {
         unit: Inputs.of(unit, project, run.trace, run.report, run.home)
         for unit, run in runs.items()
-        if run.trace
+        if run.trace and run.report
     }
     written = {name for each in inputs.values() for name in each.footprint.paths[WRITTEN]}
     entries = {}
@@ -79,11 +80,11 @@ def _result(
     return Result(
         unit.key,
         dict(sorted(files.items())),
-        store.versions.versions_of(run.report["packages"]),
+        store.versions.versions_of(run.report["packages"] if run.report else []),
         [name for name in own if (project.root / name).is_file()],
         run.steps,
         run.page,
-        why_volatile(unit.steps, run.steps, run.trace, footprint, project.root),
+        why_volatile(unit.steps, run.steps, run.trace),
     )
 
 
@@ -97,8 +98,10 @@ def _files_used(
             if not is_outside(name) and (name not in written or name in project.optional_data):
                 is_plain = use == READ and not name.lower().endswith(CODE_SUFFIXES)
                 files[name] = state if is_plain else portable_digest(root / name)
+    paths = (root / name for name in files if name.lower().endswith(CODE_SUFFIXES))
+    helpers = [path.read_text(errors="replace") for path in paths if path.is_file()]
     # Code tries any text as a path, secrets included, and these names may be committed.
-    code = "\n".join([*(step.code for step in unit.steps), *helper_sources(footprint, root)])
+    code = "\n".join([*(step.code for step in unit.steps), *helpers])
     for name in _absent(footprint):
         is_spelled = "." in name and Path(name).name in code and "__init__" not in name
         if not is_outside(name) and (is_spelled or name in project.optional_data):

@@ -32,7 +32,7 @@ NOT_PASSED = ("QUARTO_PROJECT_", "CHIFFRES_", "PYTEST_", "TMPDIR")
 
 
 def plain_python_path(text: str, start: Path, left_out: Collection[str] = ()) -> str:
-    """The same however the tool was started, which decides how PYTHONPATH leads to it."""
+    """A PYTHONPATH without the tool's own folder, whose spelling depends on how it was started."""
     folders = ((start / name).resolve() for name in text.split(os.pathsep) if name)
     others = (str(folder) for folder in folders if folder != TOOL.parent and folder.exists())
     return os.pathsep.join(folder for folder in others if folder not in left_out)

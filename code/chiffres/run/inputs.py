@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from chiffres.kernel.protocol import KernelReport
 from chiffres.project.configuration import Project
 from chiffres.run.environment import kernel_environment
-from chiffres.run.units import Event, Step, Unit
+from chiffres.run.units import Step, Unit
 from chiffres.trace import marks
 from chiffres.trace.disk import Disk
 from chiffres.trace.footprint import Footprint
@@ -21,7 +22,9 @@ class Inputs:
     variables: Variables
 
     @classmethod
-    def of(cls, unit: Unit, project: Project, trace: Trace, report: Event, home: Path) -> "Inputs":
+    def of(
+        cls, unit: Unit, project: Project, trace: Trace, report: KernelReport, home: Path
+    ) -> "Inputs":
         """With the states that files have now. `home` is the kernel's private folder."""
         ignored = [home, project.state_dir]
         modules, import_folders = report["modules"], report["import_folders"]

@@ -5,14 +5,15 @@ from typing import Any
 
 from chiffres.base.files import digest, file_digest
 from chiffres.base.markdown import markdown_text
+from chiffres.kernel.protocol import Event
 from chiffres.kernel.tables import column_texts
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.markup import Quote
 from chiffres.run.results import Result, portable_digest
-from chiffres.run.units import Event, Step, Unit
+from chiffres.run.units import Step, Unit
 
 # Format 1 also listed what a kernel loads for itself.
-PLUMBING = """appnope asttokens babel cffi colorama comm debugpy decorator executing
+KERNEL_PACKAGES = """appnope asttokens babel cffi colorama comm debugpy decorator executing
 ipykernel ipython ipython-pygments-lexers
 jedi jinja2 jupyter-client jupyter-core markupsafe matplotlib-inline
 nest-asyncio nest-asyncio2 packaging parso pexpect platformdirs prompt-toolkit psutil ptyprocess
@@ -44,7 +45,7 @@ def _keys(unit: Unit) -> set[str]:
     return {digest(*where, [request(step, flag) for step in steps]) for flag in (True, False)}
 
 
-def _table(event: Event, lang: str) -> str:
+def _table(event: dict[str, Any], lang: str) -> str:
     columns = []
     for title, *cells in zip(event["columns"], *event["rows"], strict=True):
         numbers = iter(column_texts([c for c in cells if not isinstance(c, str)], lang))
@@ -54,8 +55,8 @@ def _table(event: Event, lang: str) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
 
-def _events(event: Event, lang: str) -> list[Event]:
-    def display(mime: str, content: str, **metadata: object) -> list[Event]:
+def _events(event: dict[str, Any], lang: str) -> list[Any]:
+    def display(mime: str, content: str, **metadata: Any) -> list[Event]:
         return [
             {
                 "type": "output",
@@ -96,6 +97,7 @@ def _events(event: Event, lang: str) -> list[Event]:
 
 
 def from_format_1(content: dict[str, Any], unit: Unit, root: Path) -> Result:
+    """The result in today's format. It has the unit's key only if its code is still the same."""
     key, old_steps = content["key"], iter(content["steps"])
     steps = []
     if key in _keys(unit):
@@ -108,5 +110,5 @@ def from_format_1(content: dict[str, Any], unit: Unit, root: Path) -> Result:
         for name, state in content["files"].items()
         if not name.startswith("..")
     }
-    packages = {k: v for k, v in content["packages"].items() if k not in PLUMBING.split()}
+    packages = {k: v for k, v in content["packages"].items() if k not in KERNEL_PACKAGES.split()}
     return Result(key, files, packages, content["written"], steps, [{"type": "migrated"}])

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from chiffres.base.files import digest, file_digest
+from chiffres.kernel.protocol import Event
 from chiffres.parse.code.tokens import tokenize
-from chiffres.run.units import Event
 
 FORMAT = 2
 CODE_SUFFIXES = (".py", ".r")
@@ -31,7 +31,8 @@ def portable_digest(path: Path) -> str:
     return file_digest(path)
 
 
-def unsealed(path: Path) -> tuple[int, dict[str, Any]]:
+def read_committed(path: Path) -> tuple[int, dict[str, Any]]:
+    """The format and the content of a committed result. Raises ValueError with the cause."""
     try:
         content = json.loads(path.read_bytes())
         version, checksum = content.pop("format"), content.pop("checksum", None)
@@ -54,9 +55,10 @@ class Result:
     # One list of events for each step of the unit, and those that concern its whole page.
     steps: list[list[Event]]
     page: list[Event] = field(default_factory=list)
-    # Why it holds for one command only, if it does.
+    # Why it cannot be kept beyond one command; empty if it can.
     volatile: str = ""
 
     def dump(self) -> str:
+        """The text of its committed file."""
         whole = {"format": FORMAT, "checksum": digest(vars(self)), **vars(self)}
         return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"

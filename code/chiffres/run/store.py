@@ -1,4 +1,4 @@
-"""A result's two homes: this machine's cache, and the copy committed with the book."""
+"""Where results are kept: this machine's cache, and the files committed with the book."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from chiffres.project.configuration import Project
 from chiffres.project.versions import Versions
 from chiffres.run.environment import kernel_environment
 from chiffres.run.inputs import Inputs
-from chiffres.run.results import Result, portable_digest, unsealed
+from chiffres.run.results import Result, portable_digest, read_committed
 from chiffres.run.units import Unit
 from chiffres.trace.disk import Disk
 from chiffres.trace.footprint import Footprint
@@ -164,9 +164,10 @@ class Store:
     def expected_seconds(self, unit: Unit) -> float:
         if entry := self._last_success(unit):
             return entry.seconds + entry.spared_seconds
-        # Never run here: data too large to ship is the best sign of a long unit, then much code.
-        heavy = (self.project.root / self.committed_name(unit)).exists()
-        return 60 * heavy + sum(len(step.code) for step in unit.steps) / 2000
+        # A guess for a unit that never ran here. One with committed results reads large data.
+        seconds = sum(len(step.code) for step in unit.steps) / 2000
+        is_committed = (self.project.root / self.committed_name(unit)).exists()
+        return seconds + 60 if is_committed else seconds
 
     def forget_all_but(self, units: list[Unit]) -> None:
         for folder in set(self.cache_dir.glob("*")) - {self.folder(unit) for unit in units}:
@@ -176,9 +177,10 @@ class Store:
         return f"{COMMITTED}/{unit.slug}.json"
 
     def committed(self, unit: Unit) -> Result | None:
+        """None if the unit has no committed result. Raises BookError if it is damaged."""
         name = self.committed_name(unit)
         try:
-            version, content = unsealed(self.project.root / name)
+            version, content = read_committed(self.project.root / name)
         except FileNotFoundError:
             return None
         except ValueError as error:

@@ -11,15 +11,13 @@ from typing import Any
 from chiffres.base.files import digest
 from chiffres.base.findings import Place
 from chiffres.base.yamls import strings_in
+from chiffres.kernel.protocol import Drawing, StepRequest
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk
 from chiffres.parse.markup import Quote
 from chiffres.parse.options import DEFAULTS, Options
 from chiffres.project.configuration import Project
 from chiffres.project.quarto import Format
 
-Event = dict[str, Any]
-# Width, height, kind of file and dots per inch.
-Drawing = tuple[float, float, str, float]
 SET_FOR_A_PAGE = ("message", "timeout")
 
 
@@ -38,11 +36,13 @@ def drawing(options: Options) -> Drawing:
 
 @dataclass(eq=False)
 class Step:
+    """One piece of code for a kernel to run."""
+
     code: str
     # A chunk, a piece of inline code, or the place of the project's set-up code.
     origin: Chunk | Quote | Place
-    # All that the kernel is told besides the code, and so all else that can change its result.
-    request: dict[str, Any] = field(default_factory=dict)
+    # All that the kernel is told besides the code. It is part of the unit's key.
+    request: StepRequest = field(default_factory=StepRequest)
     # Its place among the page's steps of both languages. Set-up code comes before all.
     rank: int = -1
 
@@ -62,13 +62,15 @@ class Step:
 
 @dataclass(eq=False)
 class Unit:
+    """All the code of one language in one chapter. It runs in a kernel of its own."""
+
     chapter: str
     language: str
     directory: str
     lang: str
     import_path: list[str]
     steps: list[Step]
-    # What the engine is told once, for all steps.
+    # What the kernel is told once, for all steps.
     settings: dict[str, Any]
     prefix: str = ""
     # Tells apart the runs of one unit under other seeds.
@@ -92,6 +94,7 @@ class Unit:
 
     @cached_property
     def key(self) -> str:
+        """A digest of all that its result depends on in the sources. Committed results hold it."""
         return digest(*self.setting, [(step.code, step.request) for step in self.steps])
 
 
@@ -100,7 +103,7 @@ def takes_parameters(chunk: Chunk) -> bool:
 
 
 def code_of(chunk: Chunk, project: Project) -> str:
-    """With the values of `-P` after the defaults, as Jupyter's engine adds them."""
+    """The chunk's code, followed by the values of `-P` if it holds the page's parameters."""
     code, params = chunk.code.text, project.invocation.params
     if params and takes_parameters(chunk):
         lines = [f"{name} = {value!r}" for name, value in params.items() if name.isidentifier()]
@@ -108,7 +111,7 @@ def code_of(chunk: Chunk, project: Project) -> str:
     return code
 
 
-def _python_request(chunk: Chunk | None, chapter: Chapter) -> dict[str, Any]:
+def _python_request(chunk: Chunk | None, chapter: Chapter) -> StepRequest:
     options = [options_in(format, chunk) for format in chapter.formats.values()]
     return {
         "table": bool(chunk and chunk.wants_table),
@@ -118,7 +121,7 @@ def _python_request(chunk: Chunk | None, chapter: Chapter) -> dict[str, Any]:
     }
 
 
-def _r_request(chunk: Chunk | None, chapter: Chapter) -> dict[str, Any]:
+def _r_request(chunk: Chunk | None, chapter: Chapter) -> StepRequest:
     is_plain = all(
         f["execute"].get("df-print", "default") == "default" for f in chapter.formats.values()
     )
@@ -174,6 +177,7 @@ def is_evaluated(chunk: Chunk, chapter: Chapter) -> bool:
 
 
 def units_of(chapter: Chapter, project: Project) -> list[Unit]:
+    """One unit for each language that the chapter runs, Python first."""
     steps: dict[str, list[Step]] = {language: [] for language in LANGUAGES}
     requests = {"python": _python_request, "r": _r_request}
     needed, ranks = set(), count()

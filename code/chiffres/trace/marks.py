@@ -11,11 +11,12 @@ MARKS = "/dev/null/chiffres/"
 STARTED = f"{MARKS}started"
 # The next folder is listed by Python's import system.
 IMPORTING = f"{MARKS}importing"
-# A forked worker drew random numbers with no seed.
-UNSEEDED = f"{MARKS}unseeded"
+# Followed by "clock" or "draw": a forked worker read the clock, or drew with no seed.
+CHANCE = f"{MARKS}chance/"
 # Followed by the name of a variable that the author's code asked for.
 VARIABLE = f"{MARKS}variable/"
 
 
 def mark(path: str) -> None:
+    """Leaves this path in the trace."""
     os.access(path, os.F_OK)

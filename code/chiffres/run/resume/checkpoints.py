@@ -17,25 +17,26 @@ from typing import Any
 
 from chiffres.base.files import digest, write_if_changed
 from chiffres.base.processor import DEFAULT
+from chiffres.kernel.protocol import Event, Message
 from chiffres.project.configuration import Project
 from chiffres.run.chance import why_volatile
-from chiffres.run.driver import LOG, SCRATCH, Kernel, Message
+from chiffres.run.driver import LOG, SCRATCH, Kernel
 from chiffres.run.environment import kernel_environment
 from chiffres.run.inputs import Inputs
 from chiffres.run.resume import resident
 from chiffres.run.resume.keeper import BEFORE_THE_EDIT
 from chiffres.run.store import runtime
-from chiffres.run.units import Event, Unit
+from chiffres.run.units import Unit
 from chiffres.trace.disk import Disk
 from chiffres.trace.reader import TraceReader
 from chiffres.trace.strace import why_untraced
 
-# Less than this is sooner computed again than checked.
+# Less work than this is quicker to do again than to leave and check a checkpoint for.
 WORTH_SECONDS = 0.5
-# Most units of a cold build will not be edited, and would crowd the long ones out of memory.
+# Until a unit is edited, its checkpoints are this many times rarer, to save memory.
 RARER_UNTIL_EDITED = 10
 MAX_SCRATCH_BYTES = 100_000_000
-RECORD, DOOR = "record.json", "door"
+RECORD, SOCKET = "record.json", "socket"
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Record:
 
 
 class Checkpoints:
-    """Those of one unit. A driver holds the project's run lock, so no other uses them meanwhile."""
+    """The checkpoints of one unit. Use them only while holding the project's run lock."""
 
     def __init__(self, unit: Unit, project: Project, are_wanted: bool) -> None:
         self.unit, self.project, self.started = unit, project, time.time()
@@ -64,7 +65,7 @@ class Checkpoints:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the checkpoint after each step's code, which comes before its `record` option."""
+        """For each step, the name of the checkpoint between its code and its `record` option."""
         unit, names = self.unit, []
         past = digest(runtime(), sys.executable, unit.setting)
         for step in unit.steps:
@@ -75,7 +76,7 @@ class Checkpoints:
 
     @cached_property
     def _before_the_edit(self) -> str:
-        """The name of the checkpoint that another edit in the same place will want."""
+        """The name of the last checkpoint before the first step that changed since the last run."""
         path, known = self.project.state_dir / "edited" / self.owner, []
         with suppress(OSError):
             known = path.read_text().split()
@@ -85,6 +86,7 @@ class Checkpoints:
 
     @contextmanager
     def kernel(self, folder: Path, stop: threading.Event) -> Iterator[Kernel]:
+        """A kernel resumed from the latest checkpoint that holds, or a new one in `folder`."""
         for checkpoint in self._latest_first():
             with ExitStack() as stack:
                 if kernel := self._resumed(checkpoint, stop, stack):
@@ -107,7 +109,7 @@ class Checkpoints:
         return f"{self.owner}-" if self.folder else "chiffres-"
 
     def _latest_first(self) -> list[Path]:
-        """Those that the chapter has left behind are dropped on the way."""
+        """The checkpoints that match today's code, latest first. It deletes the others."""
         found = []
         for record in self.folder.glob(f"{self.owner}-*/*/{RECORD}") if self.folder else ():
             if record.parent.name in self.names:
@@ -141,14 +143,14 @@ class Checkpoints:
         except OSError:
             return None
         stack.callback(kernel.close)
-        if not kernel.resume(checkpoint / DOOR, self.environment):
+        if not kernel.resume(checkpoint / SOCKET, self.environment):
             return None
         kernel.replay = deque(record.transcript)
         self.resumed_after, self.spared, self._last = index, record.seconds, time.time()
         return kernel
 
     def offer(self, kernel: Kernel, steps: list[list[Event]]) -> None:
-        """Leaves a checkpoint after the last of these steps, if it is worth it and sure."""
+        """Leaves a checkpoint after the last of these steps, if that saves time and is safe."""
         seconds, index = time.time() - self._last, len(steps) - 1
         if not self.folder or index <= self.resumed_after:
             return
@@ -169,25 +171,24 @@ class Checkpoints:
             return
         about = {"folder": str(checkpoint), "unit": self.owner, "seconds": record.seconds}
         about["steps_left"] = len(self.unit.steps) - len(steps)
-        request = {"door": str(checkpoint / DOOR), "keeper": str(keeper), "about": about}
+        request = {"socket": str(checkpoint / SOCKET), "keeper": str(keeper), "about": about}
         kernel.begin(self.unit.place)
         kernel.ask("checkpoint", request)
         self._last = time.time()
 
     def _record(self, kernel: Kernel, steps: list[list[Event]]) -> Record | None:
         kernel.begin(self.unit.place)
-        if not kernel.ask("can_fork")[-1]["answer"]:
+        if not kernel.can_fork():
             return None
-        report, trace = kernel.ask("report")[-1], kernel.reader.read()
+        report, trace = kernel.report(), kernel.reader.read()
         if not trace:
             return None
         if sum(path.lstat().st_size for path in kernel.scratch.rglob("*")) > MAX_SCRATCH_BYTES:
             return None
         inputs = Inputs.of(self.unit, self.project, trace, report, kernel.home)
-        footprint, root = inputs.footprint, self.project.root
-        if footprint.changed_during(trace, Disk(self.project), self.started):
+        if inputs.footprint.changed_during(trace, Disk(self.project), self.started):
             return None
-        if why_volatile(self.unit.steps[: len(steps)], steps, trace, footprint, root):
+        if why_volatile(self.unit.steps[: len(steps)], steps, trace):
             return None
         seconds = self.spared + time.time() - self.started
         return Record(kernel.transcript, kernel.reader.state(), inputs, seconds)

@@ -1,4 +1,4 @@
-"""The resident process of a project: it bounds the memory and the life of its checkpoints.
+"""The keeper: one process for each project, which limits its checkpoints' memory and age.
 
 A checkpoint lives as long as its connection to the keeper, so all end if the keeper is killed.
 """
@@ -20,14 +20,14 @@ SOCKET, BEFORE_THE_EDIT = "keeper", "before-the-edit"
 MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = 30 * 60
 TICK_SECONDS = 1
-# Longer than a build, whose longest units run first.
+# A checkpoint unused for this long is worth half. A build takes less, and runs long units first.
 HALF_WORTH_SECONDS = 10 * 60
 # Time for a driver to lock a home that it has just made, or to leave its first checkpoint.
 GRACE_SECONDS = 3
 
 
 def memory_of(pid: int) -> int:
-    """Pages that several processes share are divided between them."""
+    """Its memory in bytes, with shared pages divided among the processes that share them."""
     with suppress(OSError):
         if size := re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M):
             return 1024 * int(size[1])
@@ -43,11 +43,13 @@ def _age(path: Path) -> float:
 
 @dataclass(frozen=True)
 class Held:
+    """A checkpoint, as it introduced itself to the keeper."""
+
     pid: int
-    # A driver touches it at each use, and removes it once the chapter has moved on.
+    # A driver touches it at each use, and removes it once the code before it has changed.
     folder: Path
     unit: str
-    # Of computation from the top, and how many of the unit's steps are still to come.
+    # The time to compute its state from the top, and how many of the unit's steps come after it.
     seconds: float
     steps_left: int
 
@@ -58,79 +60,84 @@ def worth(held: Held, all_held: list[Held]) -> float:
     before = max((o.seconds for o in others if o.steps_left > held.steps_left), default=0)
     after = max((o.steps_left for o in others if o.steps_left < held.steps_left), default=-1)
     spared = (held.seconds - before) * (held.steps_left - after)
-    # An author comes back to the same chunk, and soon.
+    # The next edit is most likely to be in the same chunk as the last.
     if (held.folder / BEFORE_THE_EDIT).exists():
         spared = 100 * held.seconds
     return spared / (HALF_WORTH_SECONDS + _age(held.folder))
 
 
 def least_wanted(sizes: dict[Held, int]) -> Held:
-    """However little they spare, those of the chapter being edited go last: one a language."""
+    """The checkpoint worth least for its size. The two just before the latest edits go last."""
     edited = (held for held in sizes if (held.folder / BEFORE_THE_EDIT).exists())
     latest = sorted(edited, key=lambda held: _age(held.folder))[:2]
     return min(sizes, key=lambda held: (held in latest, worth(held, [*sizes]) / (sizes[held] + 1)))
 
 
 class Keeper:
-    def __init__(self, door: socket.socket, folder: Path, token: Path) -> None:
-        self.door, self.folder, self.token, self.name = door, folder, token, token.read_bytes()
+    def __init__(self, listener: socket.socket, folder: Path, token: Path) -> None:
+        self.listener, self.folder, self.token, self.name = (
+            listener,
+            folder,
+            token,
+            token.read_bytes(),
+        )
         self.held: dict[socket.socket, Held | None] = {}
         self.last_heard = time.monotonic()
 
     def run(self) -> None:
         while self._is_needed():
             self._listen()
-            for line, held in list(self.held.items()):
+            for connection, held in list(self.held.items()):
                 if held and _age(held.folder) > IDLE_SECONDS:
-                    self._drop(line)
+                    self._drop(connection)
             self._fit_in_memory()
-            self._sweep(GRACE_SECONDS)
-        self.door.close()
-        for line in list(self.held):
-            self._drop(line)
-        self._sweep(0)
-        if self._is_dismissed():
+            self._delete_unused_homes(GRACE_SECONDS)
+        self.listener.close()
+        for connection in list(self.held):
+            self._drop(connection)
+        self._delete_unused_homes(0)
+        if self._is_told_to_stop():
             with suppress(OSError):
                 (self.folder / SOCKET).unlink()
                 self.folder.rmdir()
 
-    def _is_dismissed(self) -> bool:
+    def _is_told_to_stop(self) -> bool:
         with suppress(OSError):
             return self.token.read_bytes() != self.name
         return True
 
     def _is_needed(self) -> bool:
         is_new = time.monotonic() - self.last_heard < GRACE_SECONDS
-        return not self._is_dismissed() and bool(self.held or is_new or self._homes())
+        return not self._is_told_to_stop() and bool(self.held or is_new or self._homes())
 
     def _listen(self) -> None:
-        for line in select.select([self.door, *self.held], [], [], TICK_SECONDS)[0]:
+        for connection in select.select([self.listener, *self.held], [], [], TICK_SECONDS)[0]:
             self.last_heard = time.monotonic()
-            if line is self.door:
-                self.held[self.door.accept()[0]] = None
-            elif text := line.recv(4096):
+            if connection is self.listener:
+                self.held[self.listener.accept()[0]] = None
+            elif text := connection.recv(4096):
                 told = json.loads(text)
-                self.held[line] = Held(folder=Path(told.pop("folder")), **told)
+                self.held[connection] = Held(folder=Path(told.pop("folder")), **told)
             else:
-                self._drop(line)
+                self._drop(connection)
 
-    def _drop(self, line: socket.socket) -> None:
-        line.close()
-        if held := self.held.pop(line):
+    def _drop(self, connection: socket.socket) -> None:
+        connection.close()
+        if held := self.held.pop(connection):
             shutil.rmtree(held.folder, ignore_errors=True)
 
     def _fit_in_memory(self) -> None:
-        # Once all is still, sizes do not move, and reading them is not free.
-        if not self._has_moved():
+        # Sizes change only while a kernel runs, and reading them takes time.
+        if not self._is_active():
             return
-        while lines := {held: line for line, held in self.held.items() if held}:
-            sizes = {held: memory_of(held.pid) for held in lines}
+        while connections := {held: connection for connection, held in self.held.items() if held}:
+            sizes = {held: memory_of(held.pid) for held in connections}
             if sum(sizes.values()) + memory_of(os.getpid()) <= MAX_BYTES:
                 return
-            self._drop(lines[least_wanted(sizes)])
+            self._drop(connections[least_wanted(sizes)])
             time.sleep(0.05)
 
-    def _has_moved(self) -> bool:
+    def _is_active(self) -> bool:
         if any(_is_in_use(home) for home in self._homes()):
             self.last_heard = time.monotonic()
         return time.monotonic() - self.last_heard < GRACE_SECONDS
@@ -138,7 +145,7 @@ class Keeper:
     def _homes(self) -> list[Path]:
         return [path for path in self.folder.glob("*") if path.is_dir()]
 
-    def _sweep(self, grace: float) -> None:
+    def _delete_unused_homes(self, grace: float) -> None:
         needed = {held.folder.parent for held in self.held.values() if held}
         for home in set(self._homes()) - needed:
             if _age(home) >= grace and not _is_in_use(home):

@@ -16,18 +16,20 @@ from chiffres.project.configuration import Project
 from chiffres.run.driver import tool_environment
 from chiffres.run.resume.keeper import SOCKET
 
-# Without it the keeper ends, and no checkpoint is found again. It goes when the cache is deleted.
+# A random name for the checkpoints' folder. Deleting it, or the cache, makes the keeper end.
 TOKEN = "cache/resident"
 # The system refuses a socket whose path is much longer.
 MAX_TEMPORARY_PATH = 40
 
 
 def is_wanted() -> bool:
+    """Whether checkpoints are left here: on Linux, outside CI, unless they are turned off."""
     is_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
     return sys.platform == "linux" and not is_ci and os.environ.get("CHIFFRES_RESIDENT") != "no"
 
 
 def stop(project: Project) -> None:
+    """Makes the keeper end within a second, and all the checkpoints with it."""
     (project.state_dir / TOKEN).unlink(missing_ok=True)
 
 
@@ -42,7 +44,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def folder_of(project: Project) -> Path | None:
-    """This user's, for this copy of the project. None if someone else could write there."""
+    """The checkpoints' folder, for this user and this project. None if it is not private."""
     token = project.state_dir / TOKEN
     with locked(project.state_dir):
         if not token.exists():
@@ -63,10 +65,10 @@ def keeper_of(project: Project, folder: Path) -> Path:
             probe.connect(str(path))
             return path
         path.unlink(missing_ok=True)
-        with socket.socket(socket.AF_UNIX) as door:
-            door.bind(str(path))
-            door.listen()
-            arguments = map(str, (door.fileno(), folder, project.state_dir / TOKEN))
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(str(path))
+            listener.listen()
+            arguments = map(str, (listener.fileno(), folder, project.state_dir / TOKEN))
             subprocess.run(
                 [sys.executable, "-P", "-m", "chiffres.run.resume.keeper", *arguments],
                 cwd=project.root,
@@ -74,7 +76,7 @@ def keeper_of(project: Project, folder: Path) -> Path:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                pass_fds=[door.fileno()],
+                pass_fds=[listener.fileno()],
                 start_new_session=True,
             )
     return path
