@@ -17,6 +17,8 @@ SLOW = (
     "course/test_notebooks.py::test_the_r_scripts",
     "course/test_notebooks.py::test_stock_quarto",
     "course/test_plain_sessions.py::test_a_page_runs",
+    "tool/test_docs.py::test_the_tutorial",
+    "tool/test_machines.py::test_a_project_in_shared_memory",
     "test_setup.py::test_without_micromamba",
 )
 

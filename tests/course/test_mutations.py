@@ -18,7 +18,7 @@ from chiffres.run.schedule import Runner
 from chiffres.run.store import Store
 
 SEED = 0
-# The rules let a typed date pass. docs/gate.md publishes these misses.
+# The rules let a typed date pass. docs/reference.md says so.
 DATE = re.compile(r"\d\d?(er)?\s[^\W\d]+\s\d{4}")
 
 

@@ -26,7 +26,7 @@ class Slip(NamedTuple):
     file: str
     pattern: str
     replacement: str
-    # What differs and is not named. docs/gate.md publishes these.
+    # What differs and is not named. docs/evidence.md publishes these.
     misses: tuple[str, ...] = ()
 
 

@@ -1,4 +1,4 @@
-"""Sentences written after the rules, to measure them. docs/gate.md gives their first-run rates.
+"""Sentences written after the rules, to measure them. docs/evidence.md gives their first-run rates.
 
 A model wrote and labelled them. `pytest -s` prints the rates and the errors.
 """
