@@ -37,6 +37,15 @@ PROCESSORS = {
         frozenset({"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}),
         {"OPENBLAS_CORETYPE": "SkylakeX", "MKL_CBWR": "AVX512"},
     ),
+    "Sandybridge": Processor(
+        frozenset({"avx"}),
+        {
+            "OPENBLAS_CORETYPE": "Sandybridge",
+            "MKL_CBWR": "AVX",
+            "NPY_DISABLE_CPU_FEATURES": f"{NUMPY_AVX} {NUMPY_AVX512}",
+            "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-AVX512F,-FMA,-FMA4",
+        },
+    ),
     "Nehalem": Processor(
         frozenset({"sse4_2"}),
         {

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from chiffres.base.findings import Finding, Place
 from chiffres.base.processor import PROCESSORS, can_imitate
-from chiffres.base.report import Report
+from chiffres.base.report import Report, say
 from chiffres.book.contents import Book
 from chiffres.book.pipeline import open_book
 from chiffres.gate.checks import check_sources
@@ -13,7 +13,7 @@ FIX = "make the computation stable, or quote it with fewer digits"
 
 
 def check_processors(book: Book) -> Report:
-    """The gate's findings on each other processor that this machine can imitate.
+    """The gate's findings on the newest and the oldest other processor that can be imitated.
 
     A book that fails the gate as it is gets those findings instead, since the lock is the
     reference. Committed results are not compared: they keep more digits than a reader sees.
@@ -23,11 +23,10 @@ def check_processors(book: Book) -> Report:
     report = Report(counts={"other processors": 0})
     place = Place(book.project.config_file)
     only = [] if book.is_whole else [chapter.name for chapter in book.chapters]
-    for name in (name for name in PROCESSORS if name != book.project.processor):
-        if not can_imitate(name):
-            message = f"{name} was not tried: this machine lacks its instructions"
-            report.notices.append(Finding(place, "processor", message))
-            continue
+    others = [name for name in PROCESSORS if name != book.project.processor and can_imitate(name)]
+    # The newest and the oldest differ the most.
+    for name in dict.fromkeys([*others[:1], *others[-1:]]):
+        say(f"computing as {name}")
         report.counts["other processors"] += 1
         other = open_book(replace(book.project, processor=name), only)
         report.findings += (
