@@ -71,8 +71,11 @@ def discriminante(petales: pd.DataFrame, especes: pd.Series, lda: Any, qda: Any)
     axes[0].set_ylabel(LARGEUR)
 
 
-def marge(petales: pd.DataFrame, especes: pd.Series) -> None:
-    """The widest band between the two species that a line separates."""
+def marge(petales: pd.DataFrame, especes: pd.Series) -> tuple[pd.DataFrame, float]:
+    """The widest band between the two species that a line separates.
+
+    Returns the support vectors, indexed by their species, and the margin.
+    """
     gardees = especes != "virginica"
     x, y = petales[gardees], especes[gardees]
     svm = SVC(kernel="linear", C=1e6, random_state=0).fit(x, y)
@@ -93,6 +96,7 @@ def marge(petales: pd.DataFrame, especes: pd.Series) -> None:
     etiqueter(ax, milieu[0], milieu[1], "marge", xytext=(-15, 12), ha="center")
     etiqueter(ax, 0.75, 0.65, "setosa", VERT, style="italic")
     etiqueter(ax, 4.2, 0.8, "versicolor", VIOLET, style="italic")
+    return x.set_axis(y).iloc[svm.support_], float(np.linalg.norm(pas))
 
 
 def noyau(x: pd.DataFrame, y: pd.Series, gammas: Sequence[float], cout: float) -> None:
@@ -102,6 +106,39 @@ def noyau(x: pd.DataFrame, y: pd.Series, gammas: Sequence[float], cout: float) -
         svm = make_pipeline(StandardScaler(), SVC(C=cout, gamma=gamma, random_state=0)).fit(x, y)
         u, v, points = _grille(ax, x.columns)
         _frontiere(ax, u, v, svm.decision_function(points))
+
+
+def neurones() -> None:
+    """The network that the text works by hand, and the line of each of its hidden neurons."""
+    _, (schema, plan) = figure(1, 2, width_ratios=(3, 2))
+    places = {"x₁": (0, 1), "x₂": (0, 0), "h₁": (1, 1), "h₂": (1, 0), "p": (2, 0.5)}
+    poids = {(x, h): 10 for x in ("x₁", "x₂") for h in ("h₁", "h₂")}
+    poids |= {("h₁", "p"): 10, ("h₂", "p"): -10}
+    fleche = {"arrowstyle": "-|>", "color": ENCRE, "shrinkA": 15, "shrinkB": 15}
+    for (source, cible), valeur in poids.items():
+        depart, arrivee = np.array(places[source]), np.array(places[cible])
+        schema.annotate("", tuple(arrivee), tuple(depart), arrowprops=fleche)
+        x, y = depart + 0.33 * (arrivee - depart)
+        dessus = depart[1] == 1
+        etiqueter(schema, x, y, fmt(valeur, "int"), xytext=(2, 6 if dessus else -8))
+    for nom, place in places.items():
+        schema.plot(*place, "o", ms=28, mfc="none", mec=ENCRE)
+        etiqueter(schema, *place, nom, xytext=(0, 0), ha="center")
+    for nom, constante in {"h₁": -5, "h₂": -15, "p": -5}.items():
+        hauteur = 24 if nom == "h₁" else -24
+        etiqueter(schema, *places[nom], fmt(constante, "int"), xytext=(0, hauteur), ha="center")
+    schema.set(xlim=(-0.25, 2.25), ylim=(-0.45, 1.45), title="Poids et constantes")
+    schema.set_axis_off()
+
+    x1 = np.array([-0.4, 1.4])
+    plan.fill_between(x1, 0.5 - x1, 1.5 - x1, color=POSITIF, alpha=0.13, linewidth=0)
+    for nom, somme, x in (("h₁", 0.5, 0.25), ("h₂", 1.5, 0.75)):
+        plan.plot(x1, somme - x1, color=ENCRE, linewidth=1.3)
+        etiqueter(plan, x, somme - x, nom, xytext=(3, 6))
+    plan.plot([0, 1], [0, 1], "o", color=NEGATIF, ms=9)
+    plan.plot([0, 1], [1, 0], "^", color=POSITIF, ms=10)
+    plan.set(xlim=x1, ylim=x1, xticks=[0, 1], yticks=[0, 1], xlabel="x₁", ylabel="x₂")
+    plan.set(aspect="equal", title="Frontière")
 
 
 def reseau(x: pd.DataFrame, y: pd.Series, modele: Any) -> None:

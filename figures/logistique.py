@@ -1,14 +1,28 @@
 """The figures of the chapter on logistic regression and naive Bayes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit, logit
+from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 
 from chiffres import display
-from cours.style import BASELINE, ENCRE, VERT, VIOLET, etiqueter, figure, graduer, repere
+from cours.style import (
+    BASELINE,
+    ENCRE,
+    NEGATIF,
+    POSITIF,
+    VERT,
+    VIOLET,
+    etiqueter,
+    figure,
+    graduer,
+    repere,
+)
 
 Reels = NDArray[np.float64]
 
@@ -35,41 +49,18 @@ def cotes(premiere: float, troisieme: float, pas: float) -> None:
     graduer(axes[0].yaxis, "pct0")
 
 
-def interaction(rapports: pd.DataFrame, unique: float) -> None:
-    """`rapports` has a row for each class: its odds ratio, then the two ends of its interval."""
-    _, ax = figure()
-    for ligne, (rapport, bas, haut) in enumerate(rapports.to_numpy()):
-        ax.plot([bas, haut], [ligne, ligne], color=VERT)
-        ax.plot(rapport, ligne, "o", color=ENCRE)
-        texte = display(float(rapport), "dec0", "fr")
-        etiqueter(ax, rapport, ligne, texte, xytext=(0, 11), ha="center")
-    repere(ax, unique, "rapport unique, sans interaction", vertical=True)
-    ax.set(xscale="log", xlim=(1, 300), ylim=(2.5, -0.7))
-    ax.set_xlabel("rapport de cotes entre femmes et hommes (échelle logarithmique)")
-    ax.set_xticks([1, 3, 10, 30, 100, 300])
-    ax.set_yticks(range(3), ["première classe", "deuxième classe", "troisième classe"])
-    graduer(ax.xaxis, "auto")
-
-
-def regularisation(c: Reels, resultats: pd.DataFrame, baseline: float) -> None:
-    """`resultats` is the `cv_results_` of a search over the values `c`."""
-    apprentissage, validation = (
-        -resultats.filter(regex=rf"split\d+_{jeu}_neg_log_loss").to_numpy()
-        for jeu in ("train", "test")
-    )
-    _, ax = figure()
-    bornes = validation.min(axis=1), validation.max(axis=1)
-    ax.fill_between(c, *bornes, color=VIOLET, alpha=0.15, linewidth=0)
-    for pertes, nom, couleur, trait in (
-        (apprentissage, "apprentissage", VERT, "o:"),
-        (validation, "validation", VIOLET, "s-"),
-    ):
-        ax.plot(c, pertes.mean(axis=1), trait, color=couleur, markersize=4)
-        etiqueter(ax, c[-1], pertes[-1].mean(), nom, couleur, xytext=(8, 0))
-    repere(ax, baseline, "baseline")
-    ax.set(xscale="log", ylabel="perte logarithmique")
-    ax.set_xlabel("C (pénalité forte à gauche, faible à droite)")
-    graduer(ax.xaxis, "auto")
+def lasso(x: pd.DataFrame, y: pd.Series, coefs: pd.Series, penalite: float) -> None:
+    """The lasso's coefficients `coefs`, beside those of a ridge with the same penalty."""
+    ridge = LogisticRegression(C=1 / (len(y) * penalite), tol=1e-8).fit(scale(x), y)
+    _, axes = figure(1, 2, sharey=True)
+    panneaux = (("Ridge", ridge.coef_[0], VERT), ("Lasso", coefs.to_numpy(), VIOLET))
+    for ax, (nom, hauteurs, couleur) in zip(axes, panneaux, strict=True):
+        ax.bar(range(len(hauteurs)), hauteurs, color=couleur)
+        ax.axhline(0, color=BASELINE, linewidth=0.8)
+        ax.set(title=nom, xticks=[], xlabel="une barre par variable")
+    sommet = int(coefs.argmax())
+    etiqueter(axes[1], sommet, coefs.max(), str(coefs.idxmax()), xytext=(-6, -4), ha="right")
+    axes[0].set_ylabel("coefficient")
 
 
 def indices(etapes: Reels, noms: Sequence[str]) -> None:
@@ -100,3 +91,21 @@ def indices(etapes: Reels, noms: Sequence[str]) -> None:
     ax.set_xticks([0.5, 1, 2, 4])
     ax.set_yticks(range(len(noms)), noms)
     graduer(ax.xaxis, "auto")
+
+
+def cloches(tumeurs: pd.DataFrame, tumeur: Mapping[str, float]) -> None:
+    """For each variable of `tumeur`, each class's normal density and its height at that value."""
+    _, axes = figure(1, len(tumeur), sharey=True)
+    classes = ((0, "bénignes", NEGATIF, "--"), (1, "malignes", POSITIF, "-"))
+    for ax, (variable, valeur) in zip(axes, tumeur.items(), strict=True):
+        x = np.linspace(5, 35, 150)
+        ax.axvline(valeur, color=BASELINE, linewidth=1)
+        for classe, nom, couleur, trait in classes:
+            mesures = tumeurs.loc[tumeurs["malin"] == classe, variable]
+            loi = norm(mesures.mean(), mesures.std())
+            ax.plot(x, loi.pdf(x), trait, color=couleur)
+            ax.plot(valeur, loi.pdf(valeur), "o", color=couleur)
+            texte = f"{nom} : {display(float(loi.pdf(valeur)), 'dec3', 'fr')}"
+            etiqueter(ax, 36, 0.22 - 0.03 * classe, texte, couleur, ha="right", xytext=(0, 0))
+        ax.set(xlabel=variable, xlim=(5, 36), ylim=(0, 0.24))
+    axes[0].set_ylabel("densité")

@@ -35,12 +35,17 @@ BY_HAND = {
     "Standardisation": ({"x": [2, 11], "appris": [2, 5, 8]}, [-1, 2]),
     "Erreur type": ({"a": 0.8, "n": 100}, 0.04),
     "Sigmoïde": ({"z": math.log(3)}, 3 / 4),
+    "Softmax": ({"z": [0, math.log(5), math.log(4)]}, [0.1, 0.5, 0.4]),
     "Règle de Bayes": ({"p": [0.8, 0.2], "v": [0.1, 0.6]}, [0.4, 0.6]),
     "Distance euclidienne": ({"a": [1, 2], "b": [4, 6]}, 5),
+    "Noyau gaussien": ({"gamma": math.log(2), "D": 3}, 1 / 512),
     "Entropie": ({"p": [0.5, 0.25, 0.25, 0]}, 1.5),
     "Indice de Gini": ({"p": [0.5, 0.25, 0.25]}, 5 / 8),
     "Gain d'information": ({"H": 0.9, "h": [1, 0], "m": [6, 2]}, 0.15),
+    "Carré du biais": ({"p": [0.1, 0.5], "r": 0.2}, 0.01),
+    "Variance": ({"p": [0.1, 0.5]}, 0.04),
     "Seuil tiré des coûts": ({"c": 2, "r": 0.3, "C": 50}, 2 / 15),
+    "Bénéfice net": ({"vp": 30, "fp": 40, "s": 0.2, "n": 200}, 0.1),
 }
 
 

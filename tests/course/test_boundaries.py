@@ -1,5 +1,6 @@
 """Chapter 11 against its formulas, written out with NumPy and SciPy."""
 
+import re
 from math import e, sqrt
 from pathlib import Path
 
@@ -8,13 +9,22 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.spatial.distance import cdist
+from scipy.special import expit, log_softmax, softmax
 from scipy.stats import multivariate_normal
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import scale
 
-pytestmark = pytest.mark.parametrize("language", ["python", "r"])
-DATA = Path(__file__).resolve().parents[2] / "donnees"
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "donnees"
+CHAPTER = (ROOT / "chapters/frontieres.qmd").read_text(encoding="utf-8")
 SPECIES = ["setosa", "versicolor", "virginica"]
 FLOWER = np.array([4.8, 1.6])
+
+
+@pytest.fixture(params=["python", "r"])
+def language(request):
+    return request.param
 
 
 @pytest.fixture
@@ -31,10 +41,10 @@ def petals(value):
 
 
 def test_multinomial_regression_minimises_the_penalised_log_loss(value, petals):
-    centre, scale = petals.mean(axis=(0, 1)), petals.std(axis=(0, 1))
+    centre, spread = petals.mean(axis=(0, 1)), petals.std(axis=(0, 1))
 
     def scores(weights, x):
-        return (x - centre) / scale @ weights[:6].reshape(2, 3) + weights[6:]
+        return (x - centre) / spread @ weights[:6].reshape(2, 3) + weights[6:]
 
     def loss(weights):
         logs = log_softmax(scores(weights, petals), axis=2)
@@ -81,5 +91,28 @@ def test_the_softmax_exercise_has_its_closed_form(value):
     assert value("p.1") == approx(e**2 / (e**2 + e + 1))
 
 
-def test_the_kernel_formula_gives_the_score_of_the_library(value):
-    assert value("a_la_main") == approx(value("bibliotheque"))
+def test_the_margin_is_half_the_distance_between_the_two_closest_flowers(recorded, petals):
+    margin = recorded("frontieres")("frontieres.marge")
+    assert margin == approx(cdist(petals[0], petals[1]).min() / 2, abs=1e-4)
+
+
+def test_the_table_of_the_network_worked_by_hand_follows_from_its_weights():
+    rows = re.findall(r"(?m)^\|((?: −?\d+ \|){7})$", CHAPTER)
+    printed = [[int(cell) for cell in re.findall(r"-?\d+", row.replace("−", "-"))] for row in rows]
+    total = np.arange(3)
+    sums = [10 * total - 5, 10 * total - 15]
+    first, second = expit(sums).round()
+    z = 10 * first - 10 * second - 5
+    assert printed == np.column_stack([total, *sums, first, second, z, total == 1]).tolist()
+
+
+@pytest.mark.parametrize(("name", "target"), [("croissants", "classe"), ("cancer", "malin")])
+def test_training_the_network_does_not_amplify_rounding_errors(recorded, name, target):
+    """Processors differ in the last bits. With L-BFGS, those grew into different predictions."""
+    recorded("frontieres")
+    call = re.search(r"(?ms)^reseau = (MLPClassifier\(.+?\))\nmodeles", CHAPTER)[1]
+    network = eval(call, {"MLPClassifier": MLPClassifier, "neurones": 8})
+    rows = pd.read_csv(DATA / f"{name}.csv")
+    y, x = rows.pop(target), scale(rows)
+    first, second = (network.fit(z, y).predict_proba(x) for z in (x, np.nextafter(x, np.inf)))
+    assert first == approx(second, abs=1e-8)

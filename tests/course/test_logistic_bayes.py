@@ -3,12 +3,15 @@
 from fractions import Fraction
 from math import exp, log
 from pathlib import Path
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.optimize import minimize
 from scipy.special import expit
+from scipy.stats import mannwhitneyu
 
 pytestmark = pytest.mark.parametrize("language", ["python", "r"])
 DATA = Path(__file__).resolve().parents[2] / "donnees"
@@ -26,6 +29,12 @@ def value(recorded, language):
 def passengers(recorded):
     recorded("logistique-bayes")
     return pd.read_csv(DATA / "titanic.csv").dropna(subset="age")
+
+
+@pytest.fixture
+def tumours(recorded):
+    recorded("logistique-bayes")
+    return pd.read_csv(DATA / "cancer.csv")
 
 
 def survival(likelihood_ratio):
@@ -50,6 +59,38 @@ def test_the_baseline_log_loss_is_the_entropy_of_the_target(value):
     assert value("perte.baseline") == approx(-p * log(p) - (1 - p) * log(1 - p))
 
 
+def test_the_score_is_that_of_the_malignant_class(value, tumours):
+    benign, malignant = (radii for _, radii in tumours.groupby("malin")["rayon"])
+    auc = mannwhitneyu(malignant, benign).statistic / (212 * 357)
+    assert [value("auc"), value("inversee")] == approx([auc, 1 - auc])
+    assert value("facteur") == approx(2.81, abs=0.005)
+
+
+def test_the_lasso_minimises_the_loss_plus_the_absolute_coefficients(value, tumours):
+    y, x = tumours.pop("malin").to_numpy(), ((tumours - tumours.mean()) / tumours.std(ddof=0))
+
+    # Each coefficient is a positive part minus a negative part, which makes the problem smooth.
+    def objective(parts):
+        z = parts[0] + x.to_numpy() @ (parts[1:31] - parts[31:])
+        return np.mean(np.logaddexp(0, z) - y * z) + 0.05 * parts[1:].sum()
+
+    bounds = [(None, None)] + [(0, None)] * 60
+    parts = minimize(objective, np.zeros(61), bounds=bounds, tol=1e-14).x
+    coefficients = pd.Series(parts[1:31] - parts[31:], index=x.columns)
+    assert value("lasso.n") == (coefficients != 0).sum()
+    assert value("lasso.rayon") == approx(coefficients["rayon_max"], abs=0.02)
+
+
+def test_gaussian_naive_bayes_multiplies_the_ratios_of_two_densities(value, tumours):
+    odds = 212 / 357
+    for name, observed in {"rayon": 16, "texture": 17}.items():
+        benign, malignant = (NormalDist.from_samples(x) for _, x in tumours.groupby("malin")[name])
+        odds *= malignant.pdf(observed) / benign.pdf(observed)
+    assert value("cote") == approx(odds)
+    # scikit-learn divides the sums of squares by the count, and not by the degrees of freedom.
+    assert value("p_gaussien") == approx(odds / (1 + odds), abs=0.005)
+
+
 def test_gradient_descent_finds_the_coefficients_of_the_library(value):
     for name in ("b0", "b1"):
         assert value(f"ex.{name}") == approx(value(name), abs=1e-4)
@@ -67,7 +108,7 @@ def test_the_odds_ratio_of_sex_has_its_95_percent_interval(value, passengers, la
 def test_the_interaction_gives_each_class_its_own_odds_ratio(value, passengers):
     women = [(passengers["sexe"] == "femme") & (passengers["classe"] == n) for n in (1, 2, 3)]
     b, _ = newton(passengers, *women)
-    found = [value(f"par_classe.{name}.rapport") for name in ("premiere", "deuxieme", "troisieme")]
+    found = [value(f"par_classe.{name}") for name in ("premiere", "deuxieme", "troisieme")]
     assert found == approx(np.exp(b[:3]), rel=1e-4)
 
 

@@ -8,8 +8,7 @@ import pytest
 from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_breast_cancer
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from cours.simulations.voisins import tables
@@ -42,20 +41,34 @@ def test_the_vote_by_hand_is_scikit_learns(value, language):
     assert value("vote.p", language) == approx(model.predict_proba([[14.5, 19]])[0, 1])
 
 
-@pytest.mark.parametrize(
-    ("name", "x"),
-    [("echelle.standardisees.exactitude", AREA_SMOOTHNESS), ("date.temoin", MEASURES)],
-)
-def test_scaling_is_learnt_inside_each_fold(value, name, x):
-    assert value(name, "python") == approx(scaled_accuracy(x, 0))
-    others = [scaled_accuracy(x, seed) for seed in range(1, 41)]
+@LANGUAGES
+def test_the_distance_by_hand_is_that_of_the_nearest_tumour(value, language):
+    assert value("voisine.distance", language) == approx(cdist(RADIUS_TEXTURE, [[14.5, 19]]).min())
+
+
+def test_scaling_is_learnt_inside_each_fold(value):
+    name = "echelle.standardisees.mean"
+    assert value(name, "python") == approx(scaled_accuracy(AREA_SMOOTHNESS, 0))
+    others = [scaled_accuracy(AREA_SMOOTHNESS, seed) for seed in range(1, 41)]
     assert value(name, "r") == approx(np.mean(others), abs=3 * np.std(others, ddof=1))
 
 
 @LANGUAGES
+def test_recall_counts_the_malignant_tumours(value, language):
+    model = KNeighborsClassifier(301)
+    recalls = [
+        cross_val_score(model, RADIUS_TEXTURE, MALIGNANT, cv=folds, scoring="recall").mean()
+        for folds in (StratifiedKFold(5, shuffle=True, random_state=seed) for seed in range(1, 21))
+    ]
+    found = value("frontiere.301.recall.mean", language)
+    assert found == approx(np.mean(recalls), abs=3 * np.std(recalls, ddof=1))
+
+
+@LANGUAGES
 def test_the_variable_with_the_largest_scale_decides_alone(value, language):
-    assert value("echelle.accord", language) > 0.99
-    assert value("date.accord", language) > 0.99
+    area_alone = value("echelle.aire_seule.mean", language)
+    assert value("echelle.brutes.mean", language) == approx(area_alone, abs=0.006)
+    assert value("date.brutes", language) < 357 / 569
 
 
 def test_the_simulated_appointments_are_as_the_text_says():
@@ -69,10 +82,10 @@ def test_the_simulated_appointments_are_as_the_text_says():
 @LANGUAGES
 def test_a_large_k_flags_nobody_yet_nears_the_best_possible_auc(value, language):
     # Unit Gaussians whose means are d apart have an AUC of Φ(d / √2), and here d = 0.4 √2.
-    assert value("choix.501.auc", language) == approx(NormalDist().cdf(0.4), abs=0.03)
-    assert value("choix.501.rappel", language) == 0
+    assert value("choix.501.roc_auc", language) == approx(NormalDist().cdf(0.4), abs=0.03)
+    assert value("choix.501.recall", language) == 0
     baseline = value("choix.baseline", language)
-    assert value("choix.501.exactitude", language) == approx(baseline, abs=1e-4)
+    assert value("choix.501.accuracy", language) == approx(baseline, abs=1e-4)
 
 
 @pytest.mark.parametrize("columns", [10, 100, 500])
@@ -83,7 +96,7 @@ def test_noise_columns_cost_what_they_cost_on_other_seeds(value, columns):
 
     others = [accuracy(seed) for seed in range(1, 41)]
     for language in ("python", "r"):
-        found = value(f"dimension.{columns}.exactitude", language)
+        found = value(f"dimension.{columns}.mean", language)
         assert found == approx(np.mean(others), abs=3 * np.std(others, ddof=1))
 
 
@@ -105,15 +118,9 @@ def test_a_tumour_is_never_its_own_neighbour_in_the_exercise(value, language):
 
 @LANGUAGES
 def test_one_search_gives_what_refitting_for_each_k_gives(value, language):
-    kept = (MALIGNANT == 0) | (MALIGNANT.cumsum() <= 20)
-    x, y = RADIUS_TEXTURE[kept], MALIGNANT[kept]
-
-    def risks(k):
-        return KNeighborsClassifier(k).fit(x, y).predict_proba(None)[:, 1]
-
-    last = max(k for k in range(1, 42, 2) if risks(k).max() > 0.5)
-    assert value("ex.silence.k", language) == last
-    assert value("ex.silence.auc", language) == approx(roc_auc_score(y, risks(41)))
+    models = (KNeighborsClassifier(k).fit(RADIUS_TEXTURE, MALIGNANT) for k in range(1, 102, 2))
+    best = max(model.score(None, MALIGNANT) for model in models)
+    assert value("ex.seul.meilleure", language) == approx(best)
 
 
 @LANGUAGES

@@ -27,6 +27,7 @@ PAGES = {
     "explorateur": "chapters/arbres.html",
     "curseur-seuil": "chapters/mesurer.html",
     "curseur-voisins": "chapters/voisins.html",
+    "curseur-logistique": "chapters/logistique-bayes.html",
     "curseur-couts": "chapters/decider.html",
 }
 POINTERS = ["mouse", "touch"]

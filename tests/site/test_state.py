@@ -11,6 +11,7 @@ FIGURES = {
     "arbres": ["[name=valider]", "[name=descendre-droite]", "[name=age]", "[name=valider]"],
     "mesurer": ["[name=seuil]"],
     "voisins": ["[value=standardisees]", "[name=k]", "[name=aire]"],
+    "logistique-bayes": ["[name=rayon]", "[name=pas]", "[name=seuil]"],
     "decider": ["[name=appel]", "[name=succes]"],
     "regler": ["[name=profondeur]"],
 }
