@@ -71,11 +71,8 @@ def discriminante(petales: pd.DataFrame, especes: pd.Series, lda: Any, qda: Any)
     axes[0].set_ylabel(LARGEUR)
 
 
-def marge(petales: pd.DataFrame, especes: pd.Series) -> tuple[pd.DataFrame, float]:
-    """The widest band between the two species that a line separates.
-
-    Returns the support vectors, indexed by their species, and the margin.
-    """
+def marge(petales: pd.DataFrame, especes: pd.Series) -> None:
+    """The widest band between the two species that a line separates."""
     gardees = especes != "virginica"
     x, y = petales[gardees], especes[gardees]
     svm = SVC(kernel="linear", C=1e6, random_state=0).fit(x, y)
@@ -96,7 +93,6 @@ def marge(petales: pd.DataFrame, especes: pd.Series) -> tuple[pd.DataFrame, floa
     etiqueter(ax, milieu[0], milieu[1], "marge", xytext=(-15, 12), ha="center")
     etiqueter(ax, 0.75, 0.65, "setosa", VERT, style="italic")
     etiqueter(ax, 4.2, 0.8, "versicolor", VIOLET, style="italic")
-    return x.set_axis(y).iloc[svm.support_], float(np.linalg.norm(pas))
 
 
 def noyau(x: pd.DataFrame, y: pd.Series, gammas: Sequence[float], cout: float) -> None:

@@ -1,12 +1,12 @@
 """The figures of the chapter on nearest neighbours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Rectangle
 from numpy.typing import NDArray
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from chiffres import display
 from cours.style import (
@@ -90,19 +90,27 @@ def choix(valeurs_k: Entiers, mesures: Reels, baseline: float) -> None:
     repere(axes[2], 0.5, "hasard")
 
 
-def concentration(tables: Mapping[int, Reels], rapports: Sequence[float]) -> None:
-    """By number of noise columns, the distances over their mean, and the nearest one's place."""
+def concentration(tables: Mapping[int, Reels]) -> dict[int, float]:
+    """By number of noise columns, the distances over their mean, and the nearest one's place.
+
+    Returns that place: the mean distance to the nearest neighbour, over the mean distance.
+    """
     _, ax = figure()
     bornes = np.linspace(0, 2.2, 221)
-    for ligne, (table, rapport) in enumerate(zip(tables.values(), rapports, strict=True)):
+    rapports = {}
+    for ligne, (colonnes, table) in enumerate(tables.items()):
         distances = pdist(table / table.std(axis=0))
+        # The first column of the sorted distances is each row's distance to itself.
+        plus_courtes = np.sort(squareform(distances))[:, 1]
+        rapports[colonnes] = float(plus_courtes.mean() / distances.mean())
         effectifs, _ = np.histogram(distances / distances.mean(), bornes)
         hauteurs = 0.7 * effectifs / effectifs.max()
         ax.stairs(ligne - hauteurs, bornes, baseline=ligne, fill=True, color=CIEL)
         ax.axhline(ligne, color=CIEL, linewidth=0.8)
-        ax.plot(rapport, ligne + 0.09, "^", color=ENCRE)
+        ax.plot(rapports[colonnes], ligne + 0.09, "^", color=ENCRE)
     etiqueter(ax, rapports[0], 0.17, "plus proche voisine", xytext=(8, 0))
     ax.set_yticks(range(len(tables)), [display(m, "int", "fr") for m in tables])
     ax.set(xlim=(0, bornes[-1]), ylim=(len(tables) - 0.7, -0.8), ylabel="colonnes de bruit")
     ax.set_xlabel("distance entre deux tumeurs, en part de la distance moyenne")
     graduer(ax.xaxis, "pct0")
+    return rapports

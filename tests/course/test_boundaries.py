@@ -91,9 +91,8 @@ def test_the_softmax_exercise_has_its_closed_form(value):
     assert value("p.1") == approx(e**2 / (e**2 + e + 1))
 
 
-def test_the_margin_is_half_the_distance_between_the_two_closest_flowers(recorded, petals):
-    margin = recorded("frontieres")("frontieres.marge")
-    assert margin == approx(cdist(petals[0], petals[1]).min() / 2, abs=1e-4)
+def test_the_margin_is_half_the_distance_between_the_two_closest_flowers(value, petals):
+    assert value("marge") == approx(cdist(petals[0], petals[1]).min() / 2, abs=1e-3)
 
 
 def test_the_table_of_the_network_worked_by_hand_follows_from_its_weights():

@@ -42,8 +42,9 @@ def test_the_vote_by_hand_is_scikit_learns(value, language):
 
 
 @LANGUAGES
-def test_the_distance_by_hand_is_that_of_the_nearest_tumour(value, language):
-    assert value("voisine.distance", language) == approx(cdist(RADIUS_TEXTURE, [[14.5, 19]]).min())
+def test_the_distance_by_hand_is_that_of_the_third_neighbour(value, language):
+    distances = np.sort(cdist(RADIUS_TEXTURE, [[14.5, 19]]).ravel())
+    assert value("voisine.distance", language) == approx(distances[2])
 
 
 def test_scaling_is_learnt_inside_each_fold(value):
@@ -100,12 +101,11 @@ def test_noise_columns_cost_what_they_cost_on_other_seeds(value, columns):
         assert found == approx(np.mean(others), abs=3 * np.std(others, ddof=1))
 
 
-@LANGUAGES
-def test_the_nearest_neighbour_is_compared_with_every_other_pair(value, language):
+def test_the_nearest_neighbour_is_compared_with_every_other_pair(value):
     pairs = cdist(AREA_SMOOTHNESS, AREA_SMOOTHNESS, "seuclidean")
     np.fill_diagonal(pairs, np.nan)
     ratio = np.nanmin(pairs, axis=1).mean() / np.nanmean(pairs)
-    assert value("dimension.0.rapport", language) == approx(ratio)
+    assert value("proximite.0") == approx(ratio)
 
 
 @LANGUAGES
