@@ -33,7 +33,7 @@ const set = (values) => ["constante", "rayon", "texture", "seuil"].forEach((name
 const pixel = (direction, value) => {
   const ticks = [...root.querySelectorAll(`.ix-tick.ix-${direction === "x" ? "middle" : "end"}`)];
   const [[v0, p0], [v1, p1]] = [ticks[0], ticks.at(-1)].map((tick) => [
-    Number(tick.textContent.replace("−", "-")),
+    Number(tick.textContent.replace(",", ".").replace("−", "-")),
     tick.getAttribute(direction) - (direction === "y" ? 4 : 0)]);
   return p0 + ((value - v0) * (p1 - p0)) / (v1 - v0);
 };
