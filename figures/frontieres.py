@@ -104,6 +104,39 @@ def noyau(x: pd.DataFrame, y: pd.Series, gammas: Sequence[float], cout: float) -
         _frontiere(ax, u, v, svm.decision_function(points))
 
 
+def neurones() -> None:
+    """The network that the text works by hand, and the line of each of its hidden neurons."""
+    _, (schema, plan) = figure(1, 2, width_ratios=(3, 2))
+    places = {"x₁": (0, 1), "x₂": (0, 0), "h₁": (1, 1), "h₂": (1, 0), "p": (2, 0.5)}
+    poids = {(x, h): 10 for x in ("x₁", "x₂") for h in ("h₁", "h₂")}
+    poids |= {("h₁", "p"): 10, ("h₂", "p"): -10}
+    fleche = {"arrowstyle": "-|>", "color": ENCRE, "shrinkA": 15, "shrinkB": 15}
+    for (source, cible), valeur in poids.items():
+        depart, arrivee = np.array(places[source]), np.array(places[cible])
+        schema.annotate("", tuple(arrivee), tuple(depart), arrowprops=fleche)
+        x, y = depart + 0.33 * (arrivee - depart)
+        dessus = depart[1] == 1
+        etiqueter(schema, x, y, fmt(valeur, "int"), xytext=(2, 6 if dessus else -8))
+    for nom, place in places.items():
+        schema.plot(*place, "o", ms=28, mfc="none", mec=ENCRE)
+        etiqueter(schema, *place, nom, xytext=(0, 0), ha="center")
+    for nom, constante in {"h₁": -5, "h₂": -15, "p": -5}.items():
+        hauteur = 24 if nom == "h₁" else -24
+        etiqueter(schema, *places[nom], fmt(constante, "int"), xytext=(0, hauteur), ha="center")
+    schema.set(xlim=(-0.25, 2.25), ylim=(-0.45, 1.45), title="Poids et constantes")
+    schema.set_axis_off()
+
+    x1 = np.array([-0.4, 1.4])
+    plan.fill_between(x1, 0.5 - x1, 1.5 - x1, color=POSITIF, alpha=0.13, linewidth=0)
+    for nom, somme, x in (("h₁", 0.5, 0.25), ("h₂", 1.5, 0.75)):
+        plan.plot(x1, somme - x1, color=ENCRE, linewidth=1.3)
+        etiqueter(plan, x, somme - x, nom, xytext=(3, 6))
+    plan.plot([0, 1], [0, 1], "o", color=NEGATIF, ms=9)
+    plan.plot([0, 1], [1, 0], "^", color=POSITIF, ms=10)
+    plan.set(xlim=x1, ylim=x1, xticks=[0, 1], yticks=[0, 1], xlabel="x₁", ylabel="x₂")
+    plan.set(aspect="equal", title="Frontière")
+
+
 def reseau(x: pd.DataFrame, y: pd.Series, modele: Any) -> None:
     """Where each hidden neuron's sum is zero, then the network's own boundary."""
     appris = make_pipeline(StandardScaler(), clone(modele)).fit(x, y)
