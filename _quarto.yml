@@ -47,6 +47,7 @@ book:
     - chapters/donnees.qmd
     - chapters/erreurs.qmd
     - chapters/verification.qmd
+    - chapters/protocole.qmd
     - chapters/references.qmd
 
 execute:

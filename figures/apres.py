@@ -15,12 +15,15 @@ NOMS = {
 }
 
 
-def importance(baisses: pd.Series) -> None:
-    _, ax = figure()
-    triees = baisses.sort_values()
-    ax.barh(range(len(triees)), triees, 0.65, color=VERT)
-    ax.set_yticks(range(len(triees)), [NOMS.get(nom, nom) for nom in triees.index])
-    ax.set_xlabel("baisse de l'AUC après mélange")
+def importance(baisses: pd.DataFrame) -> None:
+    """`baisses` has the rows `auc` and `liste`, and one column a variable."""
+    _, axes = figure(1, 2, sharey=True)
+    ordre = baisses.loc["auc"].sort_values().index
+    titres = {"auc": "AUC", "liste": "Absents dans la liste"}
+    for ax, (mesure, titre) in zip(axes, titres.items(), strict=True):
+        ax.barh(range(len(ordre)), baisses.loc[mesure][ordre], 0.65, color=VERT)
+        ax.set(title=titre, xlabel="baisse après mélange")
+    axes[0].set_yticks(range(len(ordre)), [NOMS.get(nom, nom) for nom in ordre])
 
 
 def facteurs(par_trait: pd.Series) -> None:

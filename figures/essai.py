@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.ticker import MultipleLocator, NullLocator
+from matplotlib.ticker import MultipleLocator
 from numpy.typing import NDArray
 
 from chiffres import display
@@ -66,7 +66,20 @@ def reglage(exactitudes: NDArray[np.float64], baseline: float) -> None:
     graduer(ax.yaxis, "pct0")
 
 
-def modeles(exactitudes: Mapping[str, float], baseline: float) -> None:
+def modeles(par_modele: Mapping[str, float], k: int, k_petit: int, k_grand: int) -> None:
+    """Test accuracies, keyed as the chapter's `scores`, against the one keyed `baseline`."""
+    noms = {
+        "foret": "forêt",
+        "knn_regle": f"{k} voisins (réglé)",
+        "knn_60": f"{k_petit} voisins",
+        "knn_70": f"{k_grand} voisins",
+        "bayes": "Bayes naïf simple",
+        "bayes_enrichi": "Bayes naïf enrichi",
+        "adaboost": "AdaBoost (réglé)",
+        "souche": "une souche",
+    }
+    exactitudes = {texte: par_modele[nom] for nom, texte in noms.items()}
+    baseline = par_modele["baseline"]
     _, ax = figure()
     for ligne, exactitude in enumerate(exactitudes.values()):
         ax.plot([baseline, exactitude], [ligne, ligne], color=GRILLE, linewidth=4)
@@ -102,20 +115,6 @@ def importances(panneaux: Mapping[str, Mapping[str, float]]) -> None:
         ax.set(title=titre, xlabel="importance par impureté")
         ax.margins(x=0.1 + 0.11 * len(panneaux), y=0.02)
         graduer(ax.xaxis, "pct0")
-
-
-def echelles(ecarts: Mapping[str, float]) -> None:
-    _, ax = figure()
-    ordre = sorted(ecarts, key=ecarts.__getitem__)
-    for ligne, variable in enumerate(ordre):
-        ecart = ecarts[variable]
-        ax.plot(ecart, ligne, "o", color=VIOLET if variable == ordre[-1] else BASELINE)
-        etiqueter(ax, ecart, ligne, _texte(ecart, "dec2" if ecart < 1 else "dec0"), xytext=(8, 0))
-    ax.set_yticks(range(len(ordre)), _noms(ordre))
-    ax.set(xscale="log", xlabel="écart-type (échelle logarithmique)", xlim=(0.07, 8e7))
-    ax.set_xticks([1, 100, 10_000, 1_000_000])
-    ax.xaxis.set_minor_locator(NullLocator())
-    graduer(ax.xaxis, "auto")
 
 
 def decoupages() -> None:

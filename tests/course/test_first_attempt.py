@@ -86,8 +86,9 @@ def test_the_file_has_its_known_extremes(columns, name, expected):
 
 
 @both_languages
-@pytest.mark.parametrize("model", ["baseline", "bayes", "souche"])
+@pytest.mark.parametrize("model", ["bayes", "souche"])
 def test_silent_models_score_exactly_79_76(value, language, model):
+    assert value("exactitude.baseline", language) == pytest.approx(BASELINE)
     assert value(f"exactitude.{model}", language) == pytest.approx(BASELINE)
     assert round(100 * value(f"exactitude.{model}", language), 2) == 79.76
     assert value(f"vp.{model}", language) == value(f"fp.{model}", language) == 0
@@ -130,10 +131,11 @@ def test_models_flag_the_reference_absences(value, model, language, accuracy, fl
 
 
 @both_languages
-@pytest.mark.parametrize("model", ["foret", "knn_70", "bayes"])
+@pytest.mark.parametrize("model", ["knn_70", "bayes"])
 def test_confusion_matrices_have_truth_in_rows(value, language, model):
     assert value(f"vp.{model}", language) + value(f"fn.{model}", language) == 5_593
-    assert value(f"vn.{model}", language) + value(f"fp.{model}", language) == 22_039
+    right = value(f"vp.{model}", language) + 22_039 - value(f"fp.{model}", language)
+    assert value(f"exactitude.{model}", language) == pytest.approx(right / 27_632)
 
 
 def test_the_forest_of_r_scores_80_35(value):

@@ -1,6 +1,7 @@
 """The chapter "Le projet, refait correctement" follows docs/protocol.md. No score is a target."""
 
 import io
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from scipy import stats
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
@@ -213,12 +215,18 @@ def replay(real, recorded):
     )
     with threadpool_limits(1):
         june["p"] = smf.logit(formula, before).fit(disp=False).predict(june)
+        ageless = re.sub(r" \+ bs\(.*?\)", "", formula)
+        june["p_sans_age"] = smf.logit(ageless, before).fit(disp=False).predict(june).round(9)
     june["missed_before"] = june["manques"] > 0
-    for name, scores in {"modele": ["p"], "regle": ["missed_before", "delai"]}.items():
+    lists = {"modele": ["p"], "sans_age": ["p_sans_age"], "regle": ["missed_before", "delai"]}
+    for name, scores in lists.items():
         order = [False] * len(scores) + [True, True]
         by_day = june.sort_values([*scores, "prise", "patient"], ascending=order).groupby("jour")
         june[name] = by_day.cumcount() < by_day["absent"].transform("size") // 10
-    return Rows(days=days, june=june)
+    june["quota"] = False
+    for _, stratum in june.groupby(["jour", june["age"] >= 60]):
+        june.loc[stratum["p"].nlargest(stratum["regle"].sum()).index, "quota"] = True
+    return Rows(days=days, june=june, formula=formula)
 
 
 def test_calls_are_counted_per_patient_and_day(value, replay):
@@ -243,18 +251,100 @@ def test_the_models_probabilities_are_those_of_the_replay(value, replay):
     assert value("juin.auc.modele") == pytest.approx(roc_auc_score(absent, p), abs=0.0005)
 
 
-def test_the_bootstrap_agrees_with_a_paired_error_clustered_by_patient(value, replay):
+def error_of_the_lead(june, name):
+    """The standard error of a list's lead over the rule, clustered by patient, in closed form."""
+
+    def influence(called):
+        return called * (june["absent"] - june["absent"][called].mean()) / called.sum()
+
+    by_patient = (influence(june[name]) - influence(june["regle"])).groupby(june["patient"]).sum()
+    return np.sqrt((by_patient**2).sum())
+
+
+@pytest.mark.parametrize(
+    ("name", "lead", "interval"),
+    [
+        ("modele", "avance.modele_regle", "ecart.modele_regle"),
+        ("quota", "variante.quota", "marges.quota"),
+        ("sans_age", "variante.sans_age", "marges.sans_age"),
+    ],
+)
+def test_each_lead_and_its_bootstrap_agree_with_the_replay(value, replay, name, lead, interval):
     absent = replay["june"]["absent"]
+    expected = absent[replay["june"][name]].mean() - absent[replay["june"]["regle"]].mean()
+    margin = 1.96 * error_of_the_lead(replay["june"], name)
+    assert value(lead) == pytest.approx(expected, abs=0.002)
+    found = [value(f"{interval}.{end}") for end in ("bas", "haut")]
+    assert found == pytest.approx([expected - margin, expected + margin], abs=0.003)
 
-    def influence(name):
-        called = replay["june"][name]
-        return called * (absent - absent[called].mean()) / called.sum()
 
-    by_patient = (influence("modele") - influence("regle")).groupby(replay["june"]["patient"]).sum()
-    margin = 1.96 * np.sqrt((by_patient**2).sum())
-    lead = value("liste.absents.modele") - value("liste.absents.regle")
-    found = [value(f"ecart.modele_regle.{end}") for end in ("bas", "haut")]
-    assert found == pytest.approx([lead - margin, lead + margin], abs=0.003)
+def test_the_leads_by_period_round_to_the_reference(value):
+    leads = [*(value(f"periode.{number}") for number in (1, 2, 3)), value("avance.modele_regle")]
+    assert leads == pytest.approx([0.064, 0.045, 0.033, 0.027], abs=0.001)
+
+
+def test_the_days_asked_for_give_four_chances_in_five_to_confirm_the_lead(value, replay):
+    days = replay["june"]["jour"].nunique()
+    error = error_of_the_lead(replay["june"], "modele") * np.sqrt(days / value("jours_requis"))
+    assert stats.norm.cdf(0.015 / error - 1.96) == pytest.approx(0.8, abs=0.05)
+
+
+def test_the_days_without_an_sms_are_those_of_the_file(value, real):
+    sent = real["table"].groupby("jour")["SMS_received"].any()
+    silent = [f"{day:%d/%m}" for day in sent.index[~sent]]
+    assert value("dates").split() == silent == [f"{d:02}/05" for d in (9, 13, 16, 17, 18, 19, 20)]
+    assert round(value("concernes"), 2) == 0.68
+
+
+@pytest.mark.parametrize(
+    ("group", "rates"), [("eligibles", [0.286, 0.325]), ("temoins", [0.228, 0.227])]
+)
+def test_absences_with_and_without_sms_round_to_the_reference(value, group, rates):
+    assert [round(value(f"niveaux.{days}.{group}"), 3) for days in ("autres", "muets")] == rates
+
+
+def test_the_rise_without_sms_has_the_interval_of_the_reference(value):
+    found = [round(value(f"hausses.eligibles.{name}"), 3) for name in ("ecart", "bas", "haut")]
+    assert found == [0.040, 0.021, 0.058]
+
+
+def test_the_double_difference_is_the_interaction_of_a_regression_with_day_effects(value, real):
+    table = real["table"]
+    ahead = table[table["delai"] > 0].assign(eligible=lambda t: (t["delai"] >= 3).astype(int))
+    cells = ahead.groupby(["jour", "eligible"], as_index=False).agg(
+        rate=("absent", "mean"), rows=("absent", "size"), sent=("SMS_received", "any")
+    )
+    cells = cells[cells["rows"] >= 100].assign(cut=lambda c: c["eligible"] * ~c["sent"])
+    fit = smf.ols("rate ~ C(jour) + eligible + cut", cells).fit()
+    assert value("hausses.double.ecart") == pytest.approx(fit.params["cut"])
+    found = [value(f"hausses.double.{end}") for end in ("bas", "haut")]
+    # The regression pools the variances, which Welch's interval does not.
+    assert found == pytest.approx(fit.conf_int().loc["cut"].tolist(), abs=0.01)
+
+
+def test_the_drift_is_traced_with_a_model_fitted_on_the_days_with_sms(
+    recorded, language, real, replay
+):
+    days = replay["days"]
+    with_sms = real["table"].loc[real["table"]["SMS_received"] == 1, "jour"]
+    ordinary = days[(days["jour"].dt.month < 6) & days["jour"].isin(with_sms)]
+    announced = smf.logit(replay["formula"], ordinary).fit(disp=False).predict(replay["june"])
+    found = recorded("apres")("apres.sans_muets", language)
+    assert found == pytest.approx(announced.mean(), abs=0.0005)
+
+
+def test_the_blank_protocol_has_the_headings_of_the_filled_one():
+    filled, blank = (ROOT / "chapters/protocole.qmd").read_text("utf-8").split("## Le vôtre")
+    headings = re.findall(r"(?m)^\*\*(.+?)\.?\*\*", filled)
+    assert len(headings) > 5
+    assert re.findall(r"(?m)^\| (.+?) \| .+ \| \|$", blank) == headings
+
+
+def test_the_french_protocol_types_no_number_that_the_original_lacks():
+    french = (ROOT / "chapters/protocole.qmd").read_text("utf-8").split("## Le vôtre")[0]
+    original = (ROOT / "docs/protocol.md").read_text("utf-8")
+    typed = {number.replace(",", ".") for number in re.findall(r"\d+(?:,\d+)?", french)}
+    assert {"150", "0.1"} <= typed <= set(re.findall(r"\d+(?:\.\d+)?", original))
 
 
 @pytest.fixture(scope="module")
