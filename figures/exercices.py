@@ -27,7 +27,11 @@ def exactitudes(taux: float, precision: float, rappel: float) -> None:
         return 1 - taux + rappel * taux * (2 - 1 / precision)
 
     _, ax = figure()
-    for part, couleur, trait in ((0.7, VERT, "-"), (precision, BASELINE, "--"), (0.35, VIOLET, "-")):
+    for part, couleur, trait in (
+        (0.7, VERT, "-"),
+        (precision, BASELINE, "--"),
+        (0.35, VIOLET, "-"),
+    ):
         ax.plot([0, 1], [1 - taux, exactitude(1, part)], trait, color=couleur)
         etiqueter(ax, 1, exactitude(1, part), f"précision {display(part, 'pct0', 'fr')}", couleur)
     point = rappel, exactitude(rappel, precision)
@@ -73,7 +77,9 @@ def historiques(fuite: pd.Series, passe: pd.Series) -> None:
     ax.set(xlabel="nombre de rendez-vous du patient", ylabel="AUC", ylim=(0.4, 1.03))
 
 
-def gains(espere: Callable[[float], float], seuils: Mapping[str, float], simules: pd.Series) -> None:
+def gains(
+    espere: Callable[[float], float], seuils: Mapping[str, float], simules: pd.Series
+) -> None:
     """`seuils` and `simules` have the keys `bas`, `optimal` and `haut`."""
     grille = np.linspace(0, 0.7, 71)
     courbe = [espere(seuil) for seuil in grille]
