@@ -12,7 +12,6 @@ from cours.style import (
     BASELINE,
     ENCRE,
     GRILLE,
-    OCRE,
     PRESENT,
     VERT,
     VIOLET,
@@ -115,28 +114,3 @@ def importances(panneaux: Mapping[str, Mapping[str, float]]) -> None:
         ax.set(title=titre, xlabel="importance par impureté")
         ax.margins(x=0.1 + 0.11 * len(panneaux), y=0.02)
         graduer(ax.xaxis, "pct0")
-
-
-def decoupages() -> None:
-    """A diagram with made-up patients: A marks a training appointment, T a test one."""
-    schemas = {
-        "Au hasard": ["AATA", "AA", "TAA", "A", "AAAT", "TA"],
-        "Par patient": ["AAAA", "AA", "TTT", "T", "AAAA", "AA"],
-    }
-    _, axes = figure(1, 2, sharey=True)
-    for ax, (titre, patients) in zip(axes, schemas.items(), strict=True):
-        for ligne, cotes in enumerate(patients):
-            for rang, cote in enumerate(cotes):
-                if cote == "T":
-                    ax.plot(rang, ligne, "s", color=OCRE, markersize=13, label="test")
-                else:
-                    ax.plot(rang, ligne, "o", color=VERT, markersize=11, label="apprentissage")
-            if len(set(cotes)) > 1:
-                etiqueter(ax, 3.4, ligne, "des deux côtés", fontsize=10)
-        ax.set_yticks(range(len(patients)), [f"patient {lettre}" for lettre in "ABCDEF"])
-        ax.set(title=titre, xticks=[], xlim=(-0.6, 6.6), ylim=(len(patients) - 0.4, -0.6))
-        ax.spines[:].set_visible(False)
-        ax.tick_params(length=0)
-    marques, noms = axes[0].get_legend_handles_labels()
-    legende = dict(zip(noms, marques, strict=True))
-    axes[0].figure.legend(legende.values(), legende, loc="outside lower center", ncols=2)

@@ -154,7 +154,7 @@ def test_unshuffled_folds_score_77_97(value):
 @both_languages
 def test_tuning_on_accuracy_ends_at_the_baseline(value, language):
     for model in ("k", "ada"):
-        assert 0 <= value(f"{model}.exactitude", language) - value("k.baseline", language) < 0.002
+        assert 0 <= value(f"{model}.exactitude", language) - value("k.baseline") < 0.002
     assert value("exactitude.adaboost", language) == pytest.approx(BASELINE, abs=0.002)
 
 

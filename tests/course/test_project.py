@@ -315,7 +315,7 @@ def test_the_double_difference_is_the_interaction_of_a_regression_with_day_effec
         rate=("absent", "mean"), rows=("absent", "size"), sent=("SMS_received", "any")
     )
     cells = cells[cells["rows"] >= 100].assign(cut=lambda c: c["eligible"] * ~c["sent"])
-    fit = smf.ols("rate ~ C(jour) + eligible + cut", cells).fit()
+    fit = smf.ols("rate ~ C(jour.astype(str)) + eligible + cut", cells).fit()
     assert value("hausses.double.ecart") == pytest.approx(fit.params["cut"])
     found = [value(f"hausses.double.{end}") for end in ("bas", "haut")]
     # The regression pools the variances, which Welch's interval does not.
