@@ -18,10 +18,10 @@ NOMS = {
 def importance(baisses: pd.DataFrame) -> None:
     """`baisses` has the rows `auc` and `liste`, and one column a variable."""
     _, axes = figure(1, 2, sharey=True)
-    ordre = baisses.loc["auc"].sort_values().index
+    ordre = baisses.T["auc"].sort_values().index
     titres = {"auc": "AUC", "liste": "Absents dans la liste"}
     for ax, (mesure, titre) in zip(axes, titres.items(), strict=True):
-        ax.barh(range(len(ordre)), baisses.loc[mesure][ordre], 0.65, color=VERT)
+        ax.barh(range(len(ordre)), baisses.T[mesure][ordre], 0.65, color=VERT)
         ax.set(title=titre, xlabel="baisse après mélange")
     axes[0].set_yticks(range(len(ordre)), [NOMS.get(nom, nom) for nom in ordre])
 
