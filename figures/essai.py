@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.ticker import MultipleLocator, NullLocator
+from matplotlib.ticker import MultipleLocator
 from numpy.typing import NDArray
 
 from chiffres import display
@@ -12,7 +12,6 @@ from cours.style import (
     BASELINE,
     ENCRE,
     GRILLE,
-    OCRE,
     PRESENT,
     VERT,
     VIOLET,
@@ -66,7 +65,20 @@ def reglage(exactitudes: NDArray[np.float64], baseline: float) -> None:
     graduer(ax.yaxis, "pct0")
 
 
-def modeles(exactitudes: Mapping[str, float], baseline: float) -> None:
+def modeles(par_modele: Mapping[str, float], k: int, k_petit: int, k_grand: int) -> None:
+    """Test accuracies, keyed as the chapter's `scores`, against the one keyed `baseline`."""
+    noms = {
+        "foret": "forêt",
+        "knn_regle": f"{k} voisins (réglé)",
+        "knn_60": f"{k_petit} voisins",
+        "knn_70": f"{k_grand} voisins",
+        "bayes": "Bayes naïf simple",
+        "bayes_enrichi": "Bayes naïf enrichi",
+        "adaboost": "AdaBoost (réglé)",
+        "souche": "une souche",
+    }
+    exactitudes = {texte: par_modele[nom] for nom, texte in noms.items()}
+    baseline = par_modele["baseline"]
     _, ax = figure()
     for ligne, exactitude in enumerate(exactitudes.values()):
         ax.plot([baseline, exactitude], [ligne, ligne], color=GRILLE, linewidth=4)
@@ -102,42 +114,3 @@ def importances(panneaux: Mapping[str, Mapping[str, float]]) -> None:
         ax.set(title=titre, xlabel="importance par impureté")
         ax.margins(x=0.1 + 0.11 * len(panneaux), y=0.02)
         graduer(ax.xaxis, "pct0")
-
-
-def echelles(ecarts: Mapping[str, float]) -> None:
-    _, ax = figure()
-    ordre = sorted(ecarts, key=ecarts.__getitem__)
-    for ligne, variable in enumerate(ordre):
-        ecart = ecarts[variable]
-        ax.plot(ecart, ligne, "o", color=VIOLET if variable == ordre[-1] else BASELINE)
-        etiqueter(ax, ecart, ligne, _texte(ecart, "dec2" if ecart < 1 else "dec0"), xytext=(8, 0))
-    ax.set_yticks(range(len(ordre)), _noms(ordre))
-    ax.set(xscale="log", xlabel="écart-type (échelle logarithmique)", xlim=(0.07, 8e7))
-    ax.set_xticks([1, 100, 10_000, 1_000_000])
-    ax.xaxis.set_minor_locator(NullLocator())
-    graduer(ax.xaxis, "auto")
-
-
-def decoupages() -> None:
-    """A diagram with made-up patients: A marks a training appointment, T a test one."""
-    schemas = {
-        "Au hasard": ["AATA", "AA", "TAA", "A", "AAAT", "TA"],
-        "Par patient": ["AAAA", "AA", "TTT", "T", "AAAA", "AA"],
-    }
-    _, axes = figure(1, 2, sharey=True)
-    for ax, (titre, patients) in zip(axes, schemas.items(), strict=True):
-        for ligne, cotes in enumerate(patients):
-            for rang, cote in enumerate(cotes):
-                if cote == "T":
-                    ax.plot(rang, ligne, "s", color=OCRE, markersize=13, label="test")
-                else:
-                    ax.plot(rang, ligne, "o", color=VERT, markersize=11, label="apprentissage")
-            if len(set(cotes)) > 1:
-                etiqueter(ax, 3.4, ligne, "des deux côtés", fontsize=10)
-        ax.set_yticks(range(len(patients)), [f"patient {lettre}" for lettre in "ABCDEF"])
-        ax.set(title=titre, xticks=[], xlim=(-0.6, 6.6), ylim=(len(patients) - 0.4, -0.6))
-        ax.spines[:].set_visible(False)
-        ax.tick_params(length=0)
-    marques, noms = axes[0].get_legend_handles_labels()
-    legende = dict(zip(noms, marques, strict=True))
-    axes[0].figure.legend(legende.values(), legende, loc="outside lower center", ncols=2)
