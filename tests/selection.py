@@ -17,6 +17,8 @@ SLOW = (
     "course/test_notebooks.py::test_the_r_scripts",
     "course/test_notebooks.py::test_stock_quarto",
     "course/test_plain_sessions.py::test_a_page_runs",
+    "judge/test_mutants.py",
+    "judge/test_references.py",
     "test_setup.py::test_without_micromamba",
 )
 
@@ -29,6 +31,8 @@ ONE_OF_EACH = {
     "the no-show file": "course/test_book.py::test_the_committed_results",
     "a slip": "course/test_slips.py::test_what_a_slip_changes",
     "a mutation": "course/test_mutations.py::test_a_helper_or_a_data_file_changed",
+    "the workshops' mutants": "judge/test_mutants.py",
+    "a workshop's reference values": "judge/test_references.py",
     "the gate on a small book": "tool/test_lock.py::test_a_moved_value_fails",
     "the cache": "tool/test_cache.py::test_a_change_reruns",
     "a resumed run": "tool/test_resuming.py::test_an_edit_a_mistake",

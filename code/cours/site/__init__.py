@@ -20,6 +20,7 @@ def finish(project: Project) -> None:
         return
     vendor.publish(project.root / vendor.FOLDER, output / vendor.FOLDER)
     runtimes.publish(output / vendor.FOLDER)
+    practice.publish(project, output)
     fresh = search.read_fresh(pages, output)
     sources.update(project, pages, fresh, output)
     search.update(pages, fresh, output)

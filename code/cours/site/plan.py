@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -32,7 +33,8 @@ class Page:
 
 def minutes(chapter: Chapter) -> int:
     """To study the prose and one language's code, up to the exercises, to the nearest five."""
-    words, lines = 0, {"python": 0, "r": 0}
+    words = 0
+    lines: Counter[str] = Counter()
     # Workshops are practice, not reading.
     for item in (item for item, divs in with_divs(chapter) if workshops.around(divs)):
         if isinstance(item, Chunk):
@@ -47,7 +49,9 @@ def minutes(chapter: Chapter) -> int:
         words += len(WORD.findall(block.visible[: end.start() if end else None]))
         if end:
             break
-    exact = words / WORDS_A_MINUTE + max(lines.values()) / CODE_LINES_A_MINUTE
+    # A reader follows one of the two tabs, and reads any other code, such as a shell's.
+    in_tabs = max(lines.pop("python", 0), lines.pop("r", 0))
+    exact = words / WORDS_A_MINUTE + (in_tabs + lines.total()) / CODE_LINES_A_MINUTE
     return max(5, 5 * round(exact / 5))
 
 

@@ -6,6 +6,7 @@
   const INTERRUPTIONS = {
     stop: "Exécution arrêtée. Votre code est intact.",
     flood: "Exécution arrêtée : votre code affiche trop de texte. Cherchez une boucle sans fin.",
+    slow: "Exécution arrêtée : votre code tourne depuis dix secondes. Cherchez une boucle sans fin, comme un while dont la condition reste vraie.",
     download: "Le chargement a échoué. Vérifiez votre connexion, puis relancez avec « Exécuter ».",
     crash: "L’exécution a échoué, peut-être faute de mémoire ou par une récursion sans fin. Vous pouvez relancer.",
   };
@@ -42,18 +43,14 @@
   };
 
   // The tone of a verdict, then what it says.
-  const told = ({ error, isDefined, wrong, mistake }, { name, cases }, messages) => {
+  const told = ({ error, isDefined, total, wrong, mistake, advice }, { name }, messages) => {
     if (!isDefined && !error) return ["faux", make("p", {}, "Gardez le nom ", code(name), typeset(" : c’est cette fonction que les essais appellent."))];
-    if (error && mistake < 0) return ["faux", line("Votre code s’arrête sur une erreur, affichée ci-dessus.", "verdict")];
-    if (!wrong.length) return ["juste", line(`Bravo : les ${cases.length} essais sont réussis.`, "verdict")];
-    const passed = cases.length - wrong.length;
-    const score = line(`Pas encore : ${passed} ${passed > 1 ? "essais réussis" : "essai réussi"} sur ${cases.length}.`, "verdict");
-    const advice = {
-      nothing: "Votre fonction ne renvoie rien. Elle doit renvoyer son résultat, et pas seulement l’afficher.",
-      other: "Votre fonction doit renvoyer un nombre, ou une simple suite de nombres.",
-    }[wrong[0].outcome.kind];
+    if (error && mistake < 0) return ["faux", line("Votre code s’arrête sur une erreur, affichée ci-dessus.", "verdict"), line(advice)];
+    if (!wrong.length) return ["juste", line(`Bravo : les ${total} essais sont réussis.`, "verdict")];
+    const passed = total - wrong.length;
+    const score = line(`Pas encore : ${passed} ${passed > 1 ? "essais réussis" : "essai réussi"} sur ${total}.`, "verdict");
     const reason = mistake < 0 ? (advice ? [line(advice)] : []) : [make("div", { className: "diagnostic" }, ...messages[mistake].cloneNode(true).childNodes)];
-    return ["faux", score, ...reason, failedCase(wrong[0])];
+    return ["faux", score, ...reason, line("Voici le plus petit essai qui échoue."), failedCase(wrong[0])];
   };
 
   // For each language, the run in progress.
