@@ -76,8 +76,9 @@ def _answers(source: Source, language: str, calls: list[str], runs: list[list[st
         if all(result is None for result in results):
             message = f"in {label}, this mistake fails on every case, as any broken code would"
             raise BookError(place, message, "write a mistake that returns numbers")
-        others = {f"mistake {n}": other for n, other in enumerate(mistakes[:rank], 1)}
-        for name, other in {"the solution": expected, **others}.items():
+        others: dict[str, list[Result]] = {"the solution": [*expected]}
+        others |= {f"mistake {n}": other for n, other in enumerate(mistakes[:rank], 1)}
+        for name, other in others.items():
             if all(map(_are_equal, results, other)):
                 message = f"in {label}, no case tells this mistake from {name}"
                 raise BookError(place, message, "remove it, or make the generator draw such a case")

@@ -83,7 +83,8 @@ local(envir = new.env(parent = baseenv()), {
     }
     tryCatch(withCallingHandlers(work, error = find_line), error = function(error) {
       words <- substr(conditionMessage(error)[1], 1, longest_text)
-      report("error", paste0(if (length(line)) paste("Ligne", line, ": "), words), advice_for(error))
+      if (length(line)) words <- paste("Ligne", line, ":", words)
+      report("error", words, advice_for(error))
     })
   }
 
@@ -96,9 +97,9 @@ local(envir = new.env(parent = baseenv()), {
   # A character is the cause if replacing it changes the error: in a comment, it does not.
   syntax_report <- function(code, error) {
     is_cause <- function(characters) parse_error(gsub(characters, " ", code)) != parse_error(code)
-    causes <- c(space = is_cause(no_break_spaces), sign = is_cause(typographic_signs), syntax = TRUE)
+    causes <- c(space = is_cause(no_break_spaces), sign = is_cause(typographic_signs))
     words <- sub("^ligne:([0-9]+):[0-9]+:", "Ligne \\1 :", conditionMessage(error))
-    report("error", words, advice[[names(which(causes))[1]]])
+    report("error", words, advice[[c(names(which(causes)), "syntax")[1]]])
   }
 
   # As at the console, each visible value is printed.
@@ -143,6 +144,20 @@ local(envir = new.env(parent = baseenv()), {
     suppressMessages(suppressWarnings(work))
   }
 
+  # `whole`, then a report for each call. An endless recursion takes too long to be repeated on
+  # every case, so the first one is reported as an error of the code itself.
+  with_cases <- function(whole, calls, variables, file) {
+    recursion <- report("error", advice = advice$recursion)
+    reports <- character(length(calls))
+    for (rank in seq_along(calls)) {
+      reports[rank] <- attempt(described(eval(str2lang(calls[rank]), variables)), file)
+      if (startsWith(reports[rank], recursion)) {
+        return(paste0(reports[rank], "\nEssai : ", calls[rank]))
+      }
+    }
+    c(whole, reports)
+  }
+
   # The report of the code itself, then one for each call if the code defines `name`.
   trial <- function(code, name, calls) {
     rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
@@ -157,8 +172,7 @@ local(envir = new.env(parent = baseenv()), {
     if (!is.function(variables[[name]])) return(whole)
     # The cases call c() and list(), which the reader may have defined anew.
     only_the_function <- list2env(mget(name, variables), parent = baseenv())
-    outcome <- function(call) attempt(described(eval(str2lang(call), only_the_function)), file)
-    c(whole, silently(vapply(calls, outcome, "", USE.NAMES = FALSE)))
+    silently(with_cases(whole, calls, only_the_function, file))
   }
   trial
 })
