@@ -19,6 +19,8 @@ SLOW = (
     "course/test_plain_sessions.py::test_a_page_runs",
     "tool/test_docs.py::test_the_tutorial",
     "tool/test_machines.py::test_a_project_in_shared_memory",
+    "judge/test_mutants.py",
+    "judge/test_references.py",
     "test_setup.py::test_without_micromamba",
 )
 
@@ -31,6 +33,8 @@ ONE_OF_EACH = {
     "the no-show file": "course/test_book.py::test_the_committed_results",
     "a slip": "course/test_slips.py::test_what_a_slip_changes",
     "a mutation": "course/test_mutations.py::test_a_helper_or_a_data_file_changed",
+    "the workshops' mutants": "judge/test_mutants.py",
+    "a workshop's reference values": "judge/test_references.py",
     "the gate on a small book": "tool/test_lock.py::test_a_moved_value_fails",
     "the cache": "tool/test_cache.py::test_a_change_reruns",
     "a resumed run": "tool/test_resuming.py::test_an_edit_a_mistake",
