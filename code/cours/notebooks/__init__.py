@@ -36,7 +36,8 @@ def _guide(chapter: Chapter, book: Book, *languages: str) -> Guide:
     code = "\n".join(chunk.code.text for chunk in chunks)
     read = sorted(set(re.findall(rf"{DATA}/([\w.-]+\.csv)", code)))
     given = [n for n in read if n != noshow.NAME and (book.project.root / DATA / n).exists()]
-    return Guide(Path(chapter.name).stem, read, given, install_commands(book))
+    has_solutions = "{.corrige" in chapter.text
+    return Guide(Path(chapter.name).stem, read, given, install_commands(book), has_solutions)
 
 
 def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
@@ -65,7 +66,7 @@ def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
         carried = {name: files[f"{DATA}/{name}"] for name in own.given} if label else {}
         least = least_versions(chapter, book, language)
         first_cells = preamble(language, least, carried, noshow.NAME in own.read)
-        for solved in (False, True):
+        for solved in (False, True) if own.has_solutions else (False,):
             name = f"{stem}{SOLVED * solved}{suffix}"
             title, *body = cells(chapter, reader, solved)
             opening = own.opening(name, solved, carries_data=bool(carried))

@@ -83,6 +83,8 @@ class Guide:
     read: list[str]
     given: list[str]
     install: dict[str, str]
+    # A page with no exercise has no file of solutions.
+    has_solutions: bool
 
     def _data(self, is_carried: bool = False) -> str:
         if not self.read:
@@ -109,6 +111,8 @@ class Guide:
 
     def opening(self, name: str, solved: bool, carries_data: bool) -> Cell:
         solutions = f"Les corrigés sont à part, dans `{self.stem}-corriges{PurePath(name).suffix}`."
+        if not self.has_solutions:
+            solutions = "Elle ne contient pas d'exercice."
         paragraphs = [
             "Cette fiche est tirée du livre *La classification, sans se tromper*, auquel renvoient "
             "les numéros de chapitre et de section.\n"
@@ -122,14 +126,16 @@ class Guide:
         return Cell("text", "\n\n".join(paragraphs))
 
     def note(self) -> str:
+        last = " et leurs corrigés" if self.has_solutions else ""
         return (
-            "L'archive réunit le notebook, le script, un document Quarto pour R et leurs corrigés. "
+            f"L'archive réunit le notebook, le script, un document Quarto pour R{last}. "
             f"Décompressez-la : chaque fichier dit comment le lancer. {self._data()}\n"
             "Le notebook et le script s'ouvrent aussi seuls, sur Colab par exemple"
             + (" : ils portent en eux les données que nous fournissons." if self.given else ".")
         )
 
     def readme(self) -> str:
+        solutions = ["Les fichiers en « -corriges » y ajoutent les solutions : cherchez d'abord.\n"]
         return "\n".join(
             [
                 "La classification, sans se tromper\n",
@@ -138,7 +144,7 @@ class Guide:
                 f"- {self.stem}.ipynb : le notebook Python, pour Jupyter.",
                 f"- {self.stem}.qmd : le document Quarto en R, pour RStudio.",
                 f"- {self.stem}.R : le même contenu, en script R.\n",
-                "Les fichiers en « -corriges » y ajoutent les solutions : cherchez d'abord.\n",
+                *(solutions if self.has_solutions else []),
                 f"{self._data()}\n",
                 f"Le texte est sous licence {CC_BY}, et le code sous licence MIT.",
                 *self._credits(),
