@@ -35,6 +35,7 @@ book:
         - chapters/decider.qmd
         - chapters/regler.qmd
         - chapters/frontieres.qmd
+        - chapters/choisir.qmd
     - part: Le projet
       chapters:
         - chapters/premier-essai.qmd

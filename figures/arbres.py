@@ -53,7 +53,7 @@ def dessiner(arbre: Coupure, passagers: pd.DataFrame, predictions: bool = True) 
         niveaux.append(niveau)
         lignes, couleur, teinte = _texte(nom, groupe), BASELINE, 0.0
         if branche is None and predictions:
-            survit = groupe["survie"].mean() > 1 / 2
+            survit = groupe["survie"].mean() >= 1 / 2
             lignes.append("→ survie" if survit else "→ décès")
             couleur, teinte = POSITIF if survit else NEGATIF, 0.14
         cadre = {"boxstyle": "round,pad=0.35", "fc": to_rgba(couleur, teinte), "ec": couleur}

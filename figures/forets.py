@@ -1,4 +1,4 @@
-"""Ensembles of trees, drawn: maps on two variables, F1 by size, and importances."""
+"""Ensembles of trees, drawn: bags, maps on two variables, weights, F1 by size, and importances."""
 
 from typing import Any
 
@@ -7,17 +7,67 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score
+from sklearn.tree import DecisionTreeClassifier
 
-from cours.style import BASELINE, NEGATIF, OCRE, POSITIF, SERIES, VERT, etiqueter
+from cours.style import (
+    BASELINE,
+    ENCRE,
+    NEGATIF,
+    OCRE,
+    POSITIF,
+    SERIES,
+    VERT,
+    etiqueter,
+    figure,
+    graduer,
+)
 
 FOND = LinearSegmentedColormap.from_list(
     "fond", [to_rgba(NEGATIF, 0.3), to_rgba(BASELINE, 0.0), to_rgba(POSITIF, 0.36)]
 )
 CLASSES = ((0, "bénigne", NEGATIF, "o"), (1, "maligne", POSITIF, "^"))
+# The made-up tumours that the chapter works on by hand.
+SIX = pd.DataFrame(
+    {"rayon": [10, 12, 14, 16, 18, 20], "malin": [0, 0, 1, 0, 1, 1]}, index=list("ABCDEF")
+)
 
 
-def tumeurs(ax: Axes, X: pd.DataFrame, y: NDArray[np.int64], tailles: NDArray[np.float64]) -> None:
+def _rangee(ax: Axes, titre: str, noms: str) -> None:
+    """The tumours named by these letters, on one line. A letter is repeated with its tumour."""
+    for classe, nom, couleur, marque in CLASSES:
+        tirees = SIX[SIX.index.isin(list(noms)) & (SIX["malin"] == classe)]
+        ax.plot(tirees["rayon"], np.zeros(len(tirees)), marque, color=couleur, ms=8, label=nom)
+        for lettre, rayon in tirees["rayon"].items():
+            etiqueter(ax, rayon, 0, str(lettre) * noms.count(str(lettre)), xytext=(7, 0))
+    ax.set(yticks=[0], yticklabels=[titre], ylim=(-1, 1))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def sacs(tirages: list[str]) -> list[float]:
+    """Draw a tree on each bag of `SIX`, and their vote. Return each tree's one threshold."""
+    hauteurs = [1] * (1 + len(tirages)) + [2.4]
+    fig, (tous, *rangees, vote) = figure(len(hauteurs), sharex=True, height_ratios=hauteurs)
+    _rangee(tous, "les six", "".join(SIX.index))
+    debut, fin = SIX["rayon"].min() - 1, SIX["rayon"].max() + 1
+    seuils = []
+    for rang, (ax, noms) in enumerate(zip(rangees, tirages, strict=True), 1):
+        sac = SIX.loc[list(noms)]
+        arbre = DecisionTreeClassifier(random_state=0).fit(sac[["rayon"]], sac["malin"])
+        seuils.append(float(arbre.tree_.threshold[0]))
+        ax.axvspan(seuils[-1], fin, color=POSITIF, alpha=0.14, lw=0)
+        ax.axvline(seuils[-1], color=ENCRE, lw=1.3)
+        _rangee(ax, f"sac {rang}", noms)
+    voix = range(len(seuils) + 1)
+    vote.stairs(voix, [debut, *sorted(seuils), fin], baseline=None, color=VERT, lw=2)
+    vote.set(xlabel="rayon", ylabel="voix pour\n« maligne »", yticks=voix, xlim=(debut, fin))
+    fig.legend(*tous.get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    return seuils
+
+
+def _tumeurs(ax: Axes, X: pd.DataFrame, y: NDArray[np.int64], tailles: NDArray[np.float64]) -> None:
     """The tumours on the two columns of X, each with its own marker area."""
     for classe, nom, couleur, marque in CLASSES:
         choix = y == classe
@@ -37,7 +87,7 @@ def tumeurs(ax: Axes, X: pd.DataFrame, y: NDArray[np.int64], tailles: NDArray[np
     ax.set_xlabel(X.columns[0])
 
 
-def carte(ax: Axes, modele: Any, X: pd.DataFrame) -> None:
+def _carte(ax: Axes, modele: Any, X: pd.DataFrame) -> None:
     """The model's probability as a tint, over the region where the classes meet."""
     bas, haut = X.quantile([0.03, 0.97]).to_numpy()
     grille = np.meshgrid(*np.linspace(bas, haut, 60).T)
@@ -50,7 +100,40 @@ def carte(ax: Axes, modele: Any, X: pd.DataFrame) -> None:
     ax.set(xlim=grille[0][0, [0, -1]], ylim=grille[1][[0, -1], 0])
 
 
-def f1_par_espece(ax: Axes, essai: pd.DataFrame) -> None:
+def _legende(ax: Axes) -> None:
+    ax.set_ylabel("texture")
+    entrees = ax.get_legend_handles_labels()
+    ax.figure.legend(*entrees, loc="outside lower center", ncols=2, markerscale=3)
+
+
+def cartes(X: pd.DataFrame, y: NDArray[np.int64], arbres: int) -> None:
+    """Two trees, each on its own bag, then the bagging of `arbres` trees."""
+    _, axes = figure(1, 3, sharey=True)
+    panneaux = [("Un arbre", 1, 0), ("Un autre", 1, 1), ("Le bagging", arbres, 0)]
+    for ax, (titre, nombre, graine) in zip(axes, panneaux, strict=True):
+        modele = RandomForestClassifier(nombre, max_features=None, random_state=graine)
+        _carte(ax, modele.fit(X, y), X)
+        _tumeurs(ax, X, y, np.full(len(X), 6.0))
+        ax.set_title(titre)
+    _legende(axes[0])
+
+
+def poids(X: pd.DataFrame, y: NDArray[np.int64]) -> None:
+    """AdaBoost's first three stumps, each among the tumours with the weights that it was given."""
+    _, axes = figure(1, 3, sharey=True)
+    masses = np.ones(len(X))
+    for tour, ax in enumerate(axes, 1):
+        souche = DecisionTreeClassifier(max_depth=1, random_state=0).fit(X, y, masses)
+        _tumeurs(ax, X, y, 7 * masses / masses.mean())
+        trait = ax.axhline if souche.tree_.feature[0] else ax.axvline
+        trait(souche.tree_.threshold[0], color=ENCRE, lw=1.3)
+        ax.set_title(f"Tour {tour}")
+        ratee = souche.predict(X) != y
+        masses[ratee] *= masses[~ratee].sum() / masses[ratee].sum()
+    _legende(axes[0])
+
+
+def _f1_par_espece(ax: Axes, essai: pd.DataFrame) -> None:
     """Each species' F1 against the size of the forest, for the predictions of one seed."""
     f1 = pd.DataFrame(
         {
@@ -65,7 +148,18 @@ def f1_par_espece(ax: Axes, essai: pd.DataFrame) -> None:
         etiqueter(ax, *fin, str(nom), couleur, xytext=(0, decalage), ha="right")
 
 
-def barres(
+def plateau(essai: pd.DataFrame, moyenne: "pd.Series[float]") -> None:
+    """By size of forest: the F1 of one seed's predictions, and the mean errors of all seeds."""
+    _, (gauche, droite) = figure(1, 2)
+    _f1_par_espece(gauche, essai)
+    droite.plot(moyenne, color=ENCRE)
+    gauche.set(title="Une graine", ylabel="F1")
+    droite.set(title="Toutes les graines", ylabel="fleurs ratées, en moyenne", ylim=(0, None))
+    for ax in (gauche, droite):
+        ax.set(xlabel="nombre d'arbres", xticks=[1, *moyenne.index[4::5]])
+
+
+def _barres(
     ax: Axes, valeurs: "pd.Series[float]", bruits: list[str], ecarts: "pd.Series[float] | None"
 ) -> None:
     """Importances as bars. The noise columns are pale."""
@@ -81,3 +175,14 @@ def barres(
         )
     ax.axvline(0, color=BASELINE, lw=0.8)
     ax.set_yticks(range(len(valeurs)), list(valeurs.index))
+
+
+def importances(table: pd.DataFrame, bruits: list[str]) -> None:
+    """`table` has a row for each variable: its impurete, its permutation and the latter's ecart."""
+    _, (gauche, droite) = figure(1, 2, sharey=True)
+    triees = table.sort_values("impurete")
+    _barres(gauche, triees["impurete"], bruits, None)
+    _barres(droite, triees["permutation"], bruits, triees["ecart"])
+    graduer(gauche.xaxis, "pct0")
+    gauche.set(title="Par impureté", xlabel="part du total")
+    droite.set(title="Par permutation", xlabel="baisse de l'AUC")

@@ -20,7 +20,8 @@ def termes(parts: pd.DataFrame, bruit: float, baseline: float) -> None:
         bas = bas + couches[nom]
     ax.axhline(baseline, color=BASELINE, linestyle="--", linewidth=1.2)
     etiqueter(ax, parts.index[0], baseline, "baseline", BASELINE, xytext=(0, 9), ha="center")
-    ax.legend(reverse=True, loc="upper left", bbox_to_anchor=(1, 1))
+    # Above the bars and to the left, where a phone shows it without panning.
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, columnspacing=1, handlelength=1.2)
     ax.set(xlabel="profondeur de l'arbre", ylabel="score de Brier", xticks=parts.index)
 
 

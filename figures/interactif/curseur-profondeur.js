@@ -38,7 +38,7 @@ Interactif.mount("curseur-profondeur", "Biais et variance d’un arbre", (root, 
     );
   root.append(
     depth.element,
-    legend(["first", "vrai risque"], ["second", "moyenne des arbres"]),
+    legend(["fit", "un arbre"], ["second", "moyenne des arbres"], ["first", "vrai risque"]),
     chart.element,
     html("dl.metrics", {}, Object.entries(TERMS).map(row)),
   );

@@ -364,7 +364,7 @@ Interactif.mount("explorateur", "Explorateur de coupures", (root, data, announce
   function outline(each, canVisit) {
     const verdict = each.split
       ? ""
-      : 2 * each.survivors > each.n
+      : 2 * each.survivors >= each.n
       ? "→\u00a0survit"
       : "→\u00a0meurt";
     const name = html(

@@ -13,9 +13,11 @@ from chiffres.project import Project
 from chiffres.run.store import Store
 
 PARTS = Project.find(Path(__file__).parent).config["book"]["chapters"][1:]
+# It closes a part, and has no exercise, workshop or quiz.
+UNNUMBERED = ["chapters/choisir.qmd"]
 
 
-@pytest.fixture(params=[name for part in PARTS for name in part["chapters"]])
+@pytest.fixture(params=[n for part in PARTS for n in part["chapters"] if n not in UNNUMBERED])
 def chapter(request, book):
     return next(chapter for chapter in book.chapters if chapter.name == request.param)
 
@@ -63,7 +65,8 @@ def test_only_the_case_study_reads_the_noshow_file(book):
 
 def test_a_teaching_chapter_shows_how_to_draw_a_figure_in_both_languages(chapter):
     shown = "\n".join(chunk.code.text for chunk in chapter.chunks if chunk.shown)
-    assert chapter.name.endswith("exercices.qmd") or ("plt.show()" in shown and "ggplot(" in shown)
+    is_drawn = "plt.show()" in shown and re.search(r"\b(ggplot|autoplot)\(", shown)
+    assert chapter.name.endswith("exercices.qmd") or is_drawn
 
 
 def test_nearly_every_quoted_result_comes_from_shown_code(book):

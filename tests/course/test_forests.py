@@ -1,20 +1,18 @@
 """Chapter 8 against the iris reference values, closed forms and scikit-learn."""
 
-import subprocess
-from math import exp
+from math import exp, log
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_breast_cancer, load_iris
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from scipy.special import expit
+from sklearn.datasets import load_iris
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
+from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 
+from cours.simulations.regler import samples
+
 both_languages = pytest.mark.parametrize("language", ["python", "r"])
-R_SPLIT = """
-d <- data.frame(malin = factor(scan("stdin", quiet = TRUE)))
-set.seed(0)
-cat(rsample::initial_split(d, prop = 2 / 3, strata = malin)$in_id - 1)
-"""
 
 
 @pytest.fixture
@@ -33,10 +31,8 @@ def test_a_hundred_seeds_spread_as_the_reference(value):
     assert [value(f"iris.{name}", "python") for name in ("min", "max", "comptes.2")] == [0, 6, 27]
 
 
-def test_the_lessons_of_seed_one_hold_for_few_other_seeds(value):
-    lessons = ("progres", "setosa_un", "setosa_dix")
-    assert [value(f"iris.choisie.{name}") for name in lessons] == [1, 1, 1]
-    assert [value(f"iris.lecons.{name}", "python") for name in lessons[:2]] == [5, 10]
+def test_the_first_tree_seldom_errs_on_setosa(value):
+    assert value("iris.setosa", "python") == 10
 
 
 def test_the_errors_of_seed_one_level_off_after_a_few_trees(value):
@@ -71,35 +67,53 @@ def test_noise_fools_impurity_but_not_permutation(value, language):
     assert value("permutation.bruit", language) == pytest.approx(0, abs=0.02)
 
 
-def training_rows(y, language):
-    rows = np.arange(len(y))
-    if language == "python":
-        return train_test_split(rows, test_size=1 / 3, stratify=y, random_state=0)[0]
-    labels = " ".join(map(str, y))
-    drawn = subprocess.run(
-        ["Rscript", "-e", R_SPLIT], input=labels, capture_output=True, text=True, check=True
-    )
-    return np.array(drawn.stdout.split(), dtype=int)
+def test_each_bag_of_six_tumours_is_cut_midway_between_its_classes(value):
+    assert [value(f"sac.{rank}") for rank in (1, 2, 3)] == [13, 17, 15]
+
+
+@both_languages
+def test_adaboost_on_six_tumours_gives_the_errors_worked_by_hand(value, language):
+    # D weighs 1 of 6, then C 1 of 10, then A, B, E and F 4 of 18.
+    errors = [value(f"ada.{rank}.e", language) for rank in (1, 2, 3)]
+    assert errors == pytest.approx([1 / 6, 1 / 10, 4 / 18])
+    assert value("ada.3.voix", language) == pytest.approx(log(14 / 4))
 
 
 @both_languages
 def test_the_hand_written_adaboost_is_scikit_learns(value, language):
-    X, benign = load_breast_cancer(return_X_y=True)
-    y = 1 - benign
-    seen = training_rows(y, language)
-    held = np.setdiff1d(np.arange(len(y)), seen)
-    model = AdaBoostClassifier(n_estimators=100, random_state=0).fit(X[seen], y[seen])
-    assert value("ada.final", language) == pytest.approx(model.score(X[held], y[held]))
-    assert value("ada.derniere_erreur", language) == pytest.approx(model.estimator_errors_[-1])
+    model = AdaBoostClassifier(n_estimators=3, random_state=0)
+    model.fit(np.arange(10, 21, 2)[:, None], [0, 0, 1, 0, 1, 1])
+    weights = [value(f"ada.{rank}.voix", language) for rank in (1, 2, 3)]
+    assert weights == pytest.approx(model.estimator_weights_)
 
 
 @both_languages
-def test_long_steps_overfit(value, language):
-    assert value("gb.rapide.fin", language) > value("gb.rapide.minimum", language) + 0.2
+def test_the_first_gradient_step_adds_the_mean_residuals_worked_by_hand(value, language):
+    found = [value(f"p.1.{tumour}", language) for tumour in "abcdef"]
+    assert found == pytest.approx(expit([-1 / 2] * 2 + [1 / 4] * 4))
+
+
+@pytest.mark.parametrize(("name", "rate"), [("rapide", 1), ("lent", 0.1)])
+def test_the_losses_counted_by_age_are_those_of_the_new_rows(value, name, rate):
+    seen, new = (rows for _, rows in samples().groupby(samples()["echantillon"] > 1))
+    model = GradientBoostingClassifier(n_estimators=200, learning_rate=rate, max_depth=1)
+    p = model.fit(seen[["age"]], seen["absent"]).predict_proba(new[["age"]])
+    assert value(f"gb.{name}.fin") == pytest.approx(log_loss(new["absent"], p))
+
+
+@both_languages
+def test_the_tuned_forest_is_the_lowest_point_of_its_grid(value, language):
+    grid = {
+        (tried, least): value(f"grille.{tried}.{least}", language)
+        for tried in (1, 3, 7)
+        for least in (2, 10, 40, 160)
+    }
+    winner = value("reglage.mtry", language), value("reglage.min_n", language)
+    assert winner == min(grid, key=grid.get)
 
 
 @both_languages
 def test_early_stopping_really_stops_ten_rounds_after_the_best(value, language):
     built = value("arret.construits", language)
-    assert built == value("arret.meilleur", language) + 10 < value("gb.tours")
+    assert built == value("arret.meilleur", language) + 10 < value("arret.tours")
     assert value("arret.perte", language) < value("arret.baseline", language)

@@ -18,6 +18,12 @@ from cours import noshow
 
 CHAPTERS = Project.find(Path(__file__).parent).config["book"]["chapters"]
 STEMS = [Path(name).stem for part in CHAPTERS[1:] for name in part["chapters"]]
+# With no exercise, its bare worksheet is the whole one.
+WITHOUT_SOLUTIONS = "choisir"
+
+
+def solved_name(stem):
+    return stem if stem == WITHOUT_SOLUTIONS else f"{stem}-corriges"
 
 
 @pytest.fixture(params=STEMS)
@@ -45,8 +51,9 @@ def test_the_page_offers_each_file_of_the_archive(stem, built_book, tmp_path):
 @pytest.fixture
 def folder(request, stem, built_book, tmp_path, monkeypatch):
     """The worksheets alone, the one file that they say to fetch, and no way to our helpers."""
-    for end in (".ipynb", "-corriges.ipynb", ".R", "-corriges.R"):
-        shutil.copy(built_book / f"telechargements/{stem}{end}", tmp_path)
+    for name in (stem, solved_name(stem)):
+        for suffix in (".ipynb", ".R"):
+            shutil.copy(built_book / f"telechargements/{name}{suffix}", tmp_path)
     if noshow.NAME in (tmp_path / f"{stem}.R").read_text(encoding="utf-8"):
         (tmp_path / "donnees").mkdir()
         shutil.copy(request.getfixturevalue("noshow_csv"), tmp_path / "donnees")
@@ -79,7 +86,7 @@ def printed(book, chunk):
 
 
 def test_the_python_notebooks_give_the_books_numbers(book, stem, folder):
-    bare, solved = (nbformat.read(folder / f"{stem}{end}.ipynb", 4) for end in ("", "-corriges"))
+    bare, solved = (nbformat.read(folder / f"{n}.ipynb", 4) for n in (stem, solved_name(stem)))
     nbformat.validate(bare)
     code, solved_code = ([cell.source for cell in lesson_cells(n)] for n in (bare, solved))
     chunks = shown(book, stem, "python")
@@ -91,7 +98,8 @@ def test_the_python_notebooks_give_the_books_numbers(book, stem, folder):
     # No code depends on a solution, so running their notebook runs the other one too.
     lesson = [source for source in code if "# Votre code" not in source]
     in_workshops = {chunk.code.text for chunk in chunks if "-atelier-" in chunk.label}
-    assert [c for c in solved_code if c not in in_workshops][: len(lesson)] == lesson != solved_code
+    assert [c for c in solved_code if c not in in_workshops][: len(lesson)] == lesson
+    assert lesson != solved_code or stem == WITHOUT_SOLUTIONS
 
     client = NotebookClient(solved, resources={"metadata": {"path": str(folder)}})
     client.execute()
@@ -106,13 +114,13 @@ def test_the_python_notebooks_give_the_books_numbers(book, stem, folder):
 
 
 def test_the_r_scripts_give_the_books_numbers(book, stem, folder):
-    bare, solved = ((folder / f"{stem}{end}.R").read_text() for end in ("", "-corriges"))
+    bare, solved = ((folder / f"{name}.R").read_text() for name in (stem, solved_name(stem)))
     chunks = shown(book, stem, "r")
     codes = [chunk.code.text for chunk in chunks]
     in_bare = [code in bare for code in codes]
     assert all(code in solved for code in codes)
     assert in_bare[0] or stem == "exercices"
-    assert not in_bare[-1]
+    assert not in_bare[-1] or stem == WITHOUT_SOLUTIONS
 
     environment = os.environ | {"LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
     as_it_says = re.search(r"^# +(source\(.+\))$", solved, re.MULTILINE)[1]

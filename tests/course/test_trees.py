@@ -1,9 +1,14 @@
 """Chapter 7 against the Titanic reference values, closed forms and scikit-learn."""
 
 from math import log, log2
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
-from sklearn.metrics import mutual_info_score
+from sklearn.metrics import brier_score_loss, mutual_info_score
+from sklearn.model_selection import StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
 
 both_languages = pytest.mark.parametrize("language", ["python", "r"])
 
@@ -56,7 +61,7 @@ def test_sex_is_the_best_first_split(value, language):
         ("gain.racine.femme", [[468, 109], [81, 233]]),
         ("femmes.classe.gain", [[9, 161], [72, 72]]),
         ("hommes.classe.gain", [[77, 45], [391, 64]]),
-        ("main.gain", [[8, 16], [460, 93], [9, 161], [72, 72]]),
+        ("gini.gain", [[8, 16], [460, 93], [9, 161], [72, 72]]),
         ("exo.gain", [[30, 30], [10, 130]]),
     ],
 )
@@ -67,7 +72,7 @@ def test_gains_are_mutual_informations(value, language, name, table):
 @both_languages
 @pytest.mark.parametrize(
     ("tree", "gain", "accuracy"),
-    [("main", 0.312, 0.796), ("algo", 0.313, 0.787), ("titre", 0.314, 0.792)],
+    [("gini", 0.312, 0.796), ("algo", 0.313, 0.787), ("titre", 0.314, 0.792)],
 )
 def test_two_level_trees_score_as_the_reference(value, language, tree, gain, accuracy):
     assert round(value(f"{tree}.gain", language), 3) == gain
@@ -76,10 +81,11 @@ def test_two_level_trees_score_as_the_reference(value, language, tree, gain, acc
 
 @both_languages
 @pytest.mark.parametrize(
-    ("tree", "split"), [("algo", ("classe", 1.5)), ("titre", ("age", 13)), ("gini", ("age", 6.5))]
+    ("tree", "split"),
+    [("podium.premiere", 1.5), ("titre", 13), ("gini", 6.5), ("podium.troisieme", 6.5)],
 )
 def test_the_split_of_the_men_depends_on_criterion_and_imputation(value, language, tree, split):
-    assert (value(f"{tree}.variable", language), value(f"{tree}.seuil", language)) == split
+    assert value(f"{tree}.seuil", language) == split
 
 
 @both_languages
@@ -88,21 +94,32 @@ def test_entropy_exceeds_one_bit_with_three_classes(value, language):
 
 
 @both_languages
-def test_the_deep_tree_overfits(value, language):
-    chosen = round(value("retenu.profondeur", language))
-    assert value("courbe.20.apprentissage", language) > value(
-        f"courbe.{chosen}.apprentissage", language
+def test_the_tree_built_by_hand_takes_the_best_split_as_the_libraries_do(value, language):
+    assert value("algo.gain", language) == pytest.approx(
+        bits([[77, 45], [391, 64], [9, 161], [72, 72]])
     )
-    assert value("courbe.20.validation", language) < value("retenu.validation", language)
+    assert value("questions", language) == "femme classe classe"
 
 
 @both_languages
-def test_a_stump_validates_as_the_rule_that_women_survive(value, language):
-    # The folds are not quite of one size, so their mean is not quite the overall share.
-    assert value("courbe.1.validation", language) == pytest.approx((468 + 233) / 891, abs=0.001)
+def test_the_errors_that_pruning_weighs_are_those_counted_in_the_leaves(value, language):
+    assert value("souche.erreurs", language) == 109 + 81
+    assert value("gini.erreurs", language) == 8 + 93 + 9 + 72
+
+
+def test_the_pruned_trees_score_equals_folds_written_out(value):
+    rows = pd.read_csv(Path(__file__).parents[2] / "donnees/titanic.csv")
+    family = rows["fratrie_conjoint"] + rows["parents_enfants"] + 1
+    X = np.column_stack([rows["sexe"] == "femme", rows["classe"], rows["age"], family])
+    y, p = rows["survie"].to_numpy(), np.zeros(len(rows))
+    tree = DecisionTreeClassifier(criterion="entropy", ccp_alpha=value("gagnant"), random_state=0)
+    for seen, held in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
+        filled = np.nan_to_num(X, nan=np.nanmedian(X[seen, 2]))
+        p[held] = tree.fit(filled[seen], y[seen]).predict_proba(filled[held])[:, 1]
+    assert value("elague.brier") == pytest.approx(brier_score_loss(y, p))
 
 
 @both_languages
 def test_the_decoy_misleads_the_greedy_tree(value, language):
     assert value("glouton.gain.indice", language) == pytest.approx(bits([[16, 4], [4, 16]]))
-    assert (value("glouton.sans", language), value("glouton.avec", language)) == (1, 32 / 40)
+    assert value("glouton.avec", language) == 32 / 40

@@ -1,8 +1,10 @@
 """The chapter on bias, variance and tuning, held to theory and to computations of its own."""
 
+from functools import cache
+
 import numpy as np
 import pytest
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import PredefinedSplit, StratifiedKFold
 from sklearn.tree import DecisionTreeRegressor
 
 from cours.simulations.regler import samples
@@ -75,10 +77,43 @@ def test_nested_validation_equals_two_loops_written_out(recorded):
     assert recorded("regler")("regler.externe.moyenne") == pytest.approx(expected)
 
 
+def vote(seen, ages, radius):
+    """Whether most of the rows within `radius` years of each age are absences."""
+    return np.array([2 * near.sum() > len(near) for near in (
+        seen[abs(seen[:, 0] - age) <= radius, 1] for age in ages
+    )])
+
+
+@cache
+def clinics_winners():
+    """Each clinic's best cross-validated accuracy, and that radius's accuracy under the true risk."""
+    announced, expected = [], []
+    for rows in np.split(samples()[["age", "absent"]].to_numpy(), 300):
+        folds = list(PredefinedSplit(np.arange(len(rows)) % 5).split())
+        right = {
+            radius: sum((vote(rows[a], rows[b, 0], radius) == rows[b, 1]).sum() for a, b in folds)
+            for radius in (0, 1, 2, 3, 5, 8, 12, 20)
+        }
+        best = max(right, key=right.get)
+        announced.append(right[best] / len(rows))
+        expected.append(np.where(vote(rows, AGES, best), RISK, 1 - RISK).mean())
+    return np.mean(announced), np.mean(expected)
+
+
 @both_languages
-def test_the_delivered_tree_scores_on_new_rows_what_theory_expects(value):
-    scores = fit(samples().query("echantillon == 1"), int(value("livre.profondeur")))
-    assert value("livre.brier") == pytest.approx(expected_brier(scores), abs=0.005)
+def test_the_winner_is_optimistic_and_nesting_is_not_against_the_true_risk(value):
+    announced, expected = clinics_winners()
+    assert value("etude.gagnant") == pytest.approx(announced)
+    assert value("etude.reelle") == pytest.approx(expected, abs=0.01)
+    assert value("etude.imbriquee") < expected + 0.01 < announced
+
+
+@both_languages
+def test_on_pure_noise_the_three_estimates_fall_in_order_down_to_chance(value):
+    winner, scored_again, nested = (
+        value(f"estimations.{name}") for name in ("gagnant", "renote", "imbriquee")
+    )
+    assert winner > scored_again > nested == pytest.approx(0.5, abs=0.01)
 
 
 @both_languages

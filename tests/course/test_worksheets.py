@@ -17,6 +17,7 @@ from cours.notebooks.prose import WITHOUT_THE_FIGURE
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = {path.stem: path.read_text(encoding="utf-8") for path in ROOT.glob("chapters/*.qmd")}
 STEMS = sorted(stem for stem, text in SOURCES.items() if ".objectifs" in text)
+SOLVED_STEMS = [stem for stem in STEMS if "{.corrige" in SOURCES[stem]]
 CODE = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -51,7 +52,8 @@ def text(archives):
 @pytest.mark.parametrize("stem", STEMS)
 def test_no_markup_of_the_book_is_left_and_nothing_points_to_a_missing_figure(text, stem):
     left = r"\{\{<|\]\{|:::|\{[#.][a-z]|(?<!\w)@\w|\[\^|\.qmd[)#]|\b(?:[Ll]a|[Ll]es|nos) figures?\b"
-    for end in (".ipynb", ".qmd", "-corriges.ipynb", "-corriges.qmd"):
+    solved = ["-corriges.ipynb", "-corriges.qmd"] if stem in SOLVED_STEMS else []
+    for end in (".ipynb", ".qmd", *solved):
         assert re.findall(f".*(?:{left}).*", CODE.sub("", text(stem + end))) == []
 
 
@@ -74,7 +76,7 @@ def test_every_heading_and_warning_is_kept_in_the_chapters_order(text, stem):
         assert prose.count("> **Piège : ") == source.count(".piege")
 
 
-@pytest.mark.parametrize("stem", STEMS)
+@pytest.mark.parametrize("stem", SOLVED_STEMS)
 def test_each_exercise_has_room_to_answer_and_its_solution_apart(text, archives, stem):
     count = SOURCES[stem].count("{.exercice ") + SOURCES[stem].count("{.atelier ")
     for suffix in (".ipynb", ".qmd", ".R"):
@@ -84,6 +86,14 @@ def test_each_exercise_has_room_to_answer_and_its_solution_apart(text, archives,
     for cell in json.loads(archives[stem][f"{stem}.ipynb"])["cells"]:
         if cell["cell_type"] == "code":
             ast.parse("".join(cell["source"]))
+
+
+def test_the_unnumbered_page_has_no_chapter_number_and_promises_no_solutions(text, archives):
+    assert [name for name in archives["choisir"] if "corriges" in name] == []
+    for name in ("choisir.ipynb", "choisir.qmd", "choisir.R"):
+        assert "Quel modèle choisir" in text(name)
+        assert not re.search(r"Chapitre|corrig[ée]s", text(name))
+    assert b"corrig" not in archives["choisir"]["LISEZMOI.txt"]
 
 
 def test_a_workshop_gives_its_starter_and_its_cases_and_keeps_the_rest_for_the_solutions(text):

@@ -87,6 +87,11 @@ def test_curves_are_the_first_fits_the_mean_of_all_and_the_true_risk(visit, dept
     assert np.array(risk) == pytest.approx(truth, abs=0.002)
 
 
+def test_the_legend_names_each_kind_of_line(visit):
+    names = visit()("return [...root.querySelector('.ix-legend').children].map((e) => e.textContent)")
+    assert names == ["un arbre", "moyenne des arbres", "vrai risque"]
+
+
 def test_arrows_move_the_depth_and_the_variance_is_announced(visit, browser):
     run = visit()
     browser.find_element("css selector", ".ix-figure [name=profondeur]").send_keys(Keys.RIGHT * 2)

@@ -78,6 +78,12 @@ def test_running_heads_name_the_chapter_in_french(pages):
     assert "Corrigés des exercices" in heads
 
 
+def test_the_page_that_closes_the_models_takes_no_number(pages):
+    heads = {page.splitlines()[0].replace("\u202f", " ") for page in pages}
+    assert "Quel modèle choisir ?" in heads
+    assert found(r"^ ?Chapitre (\d+)$", pages) == [str(number) for number in range(1, 16)]
+
+
 def test_no_label_is_in_english(pages):
     labels = r"\b(?:Chapter|Appendix|Table|Equation|Part) [\dA-Z]\b|^(?:Contents|Bibliography)$"
     assert found(labels, pages) == []
