@@ -74,14 +74,17 @@ def test_nested_validation_equals_two_loops_written_out(recorded):
 
     outer = folds(samples().query("echantillon == 1"), 5)
     expected = np.mean([brier(seen, held, best_depth(seen)) for seen, held in outer])
-    assert recorded("regler")("regler.externe.moyenne") == pytest.approx(expected)
+    assert recorded("regler")("regler.externe.mean") == pytest.approx(expected)
 
 
 def vote(seen, ages, radius):
     """Whether most of the rows within `radius` years of each age are absences."""
-    return np.array([2 * near.sum() > len(near) for near in (
-        seen[abs(seen[:, 0] - age) <= radius, 1] for age in ages
-    )])
+    return np.array(
+        [
+            2 * near.sum() > len(near)
+            for near in (seen[abs(seen[:, 0] - age) <= radius, 1] for age in ages)
+        ]
+    )
 
 
 @cache

@@ -88,7 +88,9 @@ def test_curves_are_the_first_fits_the_mean_of_all_and_the_true_risk(visit, dept
 
 
 def test_the_legend_names_each_kind_of_line(visit):
-    names = visit()("return [...root.querySelector('.ix-legend').children].map((e) => e.textContent)")
+    names = visit()(
+        "return [...root.querySelector('.ix-legend').children].map((e) => e.textContent)"
+    )
     assert names == ["un arbre", "moyenne des arbres", "vrai risque"]
 
 
