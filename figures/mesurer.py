@@ -84,18 +84,6 @@ def quatre_lectures(matrice: Array) -> None:
         ax.spines[:].set_visible(False)
 
 
-def deux_moyennes() -> None:
-    _, ax = figure()
-    recall = np.linspace(0, 1, 200)
-    ax.plot(recall, (1 + recall) / 2, color=VIOLET, linestyle="-.")
-    ax.plot(recall, 2 * recall / (1 + recall), color=VERT)
-    etiqueter(ax, 0.3, 0.72, "moyenne ordinaire", VIOLET, ha="right")
-    etiqueter(ax, 0.22, 0.3, "moyenne harmonique : F1", VERT)
-    ax.set(xlabel="rappel, quand la précision est parfaite", ylabel="moyenne", ylim=(0, 1.02))
-    ax.set_xlim(0, 1)
-    graduer(ax.xaxis, "pct0")
-
-
 def courbes_par_prevalence(verite: Array, score: Array, fois: Array) -> None:
     _, (roc, pr) = figure(1, 2)
     roc.plot([0, 1], [0, 1], color=BASELINE, linestyle="--", linewidth=1.2)

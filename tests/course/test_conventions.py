@@ -63,7 +63,8 @@ def test_only_the_case_study_reads_the_noshow_file(book):
 
 def test_a_teaching_chapter_shows_how_to_draw_a_figure_in_both_languages(chapter):
     shown = "\n".join(chunk.code.text for chunk in chapter.chunks if chunk.shown)
-    assert chapter.name.endswith("exercices.qmd") or ("plt.show()" in shown and "ggplot(" in shown)
+    draws = "plt.show()" in shown and re.search(r"\b(gg|auto)plot\(", shown)
+    assert chapter.name.endswith("exercices.qmd") or draws
 
 
 def test_nearly_every_quoted_result_comes_from_shown_code(book):

@@ -11,6 +11,8 @@ from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
+from figures.interactif import roc
+
 CHAPTER = Path(__file__).resolve().parents[2] / "chapters/mesurer.qmd"
 LANGUAGES = ["python", "r"]
 CELLS = ["vn", "fp", "fn", "vp"]
@@ -91,11 +93,10 @@ def test_every_printed_formula_agrees_with_scikit_learn(tumours):
         assert evaluate(latex, symbols) == pytest.approx(PRINTED[name](y, guess)), name
 
 
-@pytest.mark.parametrize(("prefix", "threshold"), [("", 0.5), ("bas.", 0.2)])
-def test_the_two_errors_are_not_swapped(value, tumours, prefix, threshold):
+def test_the_two_errors_are_not_swapped(value, tumours):
     y, score = tumours
-    assert value(f"{prefix}fn", "python") == np.sum(score[y == 1] < threshold)
-    assert value(f"{prefix}fp", "python") == np.sum(score[y == 0] >= threshold)
+    assert value("fn", "python") == np.sum(score[y == 1] < 0.5)
+    assert value("fp", "python") == np.sum(score[y == 0] >= 0.5)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -112,10 +113,19 @@ def test_each_metric_agrees_with_scikit_learn(value, name, language):
 
 def test_the_areas_are_what_the_text_says_they_are(value, tumours):
     y, score = tumours
-    assert value("paires_en_ordre", "python") == pytest.approx(metrics.roc_auc_score(y, score))
+    in_order = np.greater.outer(score[y == 1], score[y == 0]).mean()
+    assert value("auc", "python") == pytest.approx(in_order)
     down_the_list = y[np.argsort(-score)]
     precisions = down_the_list.cumsum() / np.arange(1, len(y) + 1)
     assert value("pm", "python") == pytest.approx(precisions[down_the_list == 1].mean())
+
+
+def test_the_list_in_the_text_is_the_one_drawn_and_its_cells_give_its_auc(value):
+    text = CHAPTER.with_name("_roc-a-la-main.qmd").read_text(encoding="utf-8")
+    truth = [letter == "M" for letter in re.search(r"([MB], ){9}[MB]", text)[0].split(", ")]
+    assert truth == list(roc.MALIGNANT)
+    auc = metrics.roc_auc_score(truth, roc.SCORES)
+    assert value("main.en_ordre") / value("main.paires") == pytest.approx(auc)
 
 
 @pytest.mark.parametrize("name", ["auc", "pm"])
@@ -133,7 +143,8 @@ def test_the_averages_over_species_agree_with_scikit_learn(value, average, langu
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_precision_and_recall_are_each_won_by_a_useless_classifier(value, language):
     names = ["prudent.precision", "prudent.rappel", "bavard.precision", "bavard.rappel"]
-    assert [value(name, language) for name in names] == pytest.approx([1, 1 / 50, 1 / 3, 1])
+    found = [value(f"trio.{name}", language) for name in names]
+    assert found == pytest.approx([1, 1 / 50, 1 / 3, 1])
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -142,7 +153,7 @@ def test_each_confusion_in_circulation_gets_a_counter_example(value, language):
         ("jaccard", "exactitude"),
         ("precision", "rappel"),
         ("vpn", "specificite"),
-        ("prudent.precision", "prudent.exactitude"),
+        ("trio.prudent.precision", "trio.prudent.exactitude"),
     ]:
         assert abs(value(wrong, language) - value(right, language)) > 0.02, (wrong, right)
 
