@@ -25,9 +25,9 @@ def counts() -> np.ndarray:
 
 
 def gains(call: float) -> np.ndarray:
-    """The expected net gain of calling above each threshold."""
+    """The expected net gain of calling from each threshold up."""
     worth = counts() * (THRESHOLDS * SUCCESS * SLOT - call)
-    return np.asarray(worth.sum() - worth.cumsum())
+    return np.asarray(worth[::-1].cumsum()[::-1])
 
 
 def best_threshold(call: float) -> float:

@@ -8,15 +8,13 @@ Interactif.mount("curseur-couts", "Des coûts au meilleur seuil", (root, data, a
   const BINS = 40;
   const HALF = 0.5;
   const bins = range(BINS).map((bin) =>
-    sum(counts.slice((bin * STEPS) / BINS + 1, ((bin + 1) * STEPS) / BINS + 1), (n) => n)
+    sum(counts.slice((bin * STEPS) / BINS, ((bin + 1) * STEPS) / BINS), (n) => n)
   );
 
-  const written = (value) => (value < 1 ? format.dec(value, 3) : format.auto(value));
-
   function oninput() {
-    const { threshold, best } = draw();
+    const { verdict, best } = draw();
     const gain = `${format.count(best.calls, "appel")}, gain net ${format.eur(best.gain)}`;
-    announce(`Meilleur seuil : ${written(threshold)}. ${gain}.`);
+    announce(`Meilleur seuil : ${verdict}. ${gain}.`);
   }
   const call = slider({
     name: "appel",
@@ -72,7 +70,7 @@ Interactif.mount("curseur-couts", "Des coûts au meilleur seuil", (root, data, a
       {},
       "Meilleur seuil : ",
       result("calcul"),
-      " = ",
+      " ",
       result("seuil", "", "strong.big"),
     ),
     html("div.bar", {}, [
@@ -90,10 +88,11 @@ Interactif.mount("curseur-couts", "Des coûts au meilleur seuil", (root, data, a
     ),
   );
 
-  /** The calls and the expected net gain, for a threshold at each step. */
+  /** The calls and the expected net gain, for a threshold at each step. Reaching it is enough. */
   function outcomes() {
+    // No appointment has a probability of 1, so the last step calls nobody.
     const all = [{ calls: 0, gain: 0 }];
-    for (let step = STEPS; step > 0; step--) {
+    for (let step = STEPS - 1; step >= 0; step--) {
       const worth = ((step / STEPS) * slot.value * success.value) / 100 - call.value;
       const { calls, gain } = all.at(-1);
       all.push({ calls: calls + counts[step], gain: gain + counts[step] * worth });
@@ -144,13 +143,15 @@ Interactif.mount("curseur-couts", "Des coûts au meilleur seuil", (root, data, a
     const saving = slot.value * success.value;
     const threshold = (100 * call.value) / saving;
     const all = outcomes();
-    // One division of whole numbers, so that a call that only breaks even is never made.
-    const best = all[Math.min(STEPS, Math.floor((100 * call.value * STEPS) / saving))];
+    // One division of whole numbers, so that a call that just breaks even is always made.
+    const best = all[Math.min(STEPS, Math.ceil((100 * call.value * STEPS) / saving))];
     const product = `${format.pct(success.value / 100, 0)} × ${format.eur(slot.value)}`;
-    show(root, {
-      calcul: `${format.eur(call.value, 2)} ÷ (${product})`,
-      seuil: written(threshold),
-    });
+    const cost = format.eur(call.value, 2);
+    // A threshold is a probability. Above 1, a call costs more than it can ever save.
+    const [calcul, verdict] = threshold > 1
+      ? [`${cost} dépasse ${product}, donc`, "aucun"]
+      : [`${cost} ÷ (${product}) =`, format.dec(threshold, 3)];
+    show(root, { calcul, seuil: verdict });
     for (
       const [name, { calls, gain }] of Object.entries({
         meilleur: best,
@@ -162,7 +163,7 @@ Interactif.mount("curseur-couts", "Des coûts au meilleur seuil", (root, data, a
     }
     drawGains(all, Math.min(threshold, 1), best);
     drawPeople(Math.min(threshold, 1));
-    return { threshold, best };
+    return { verdict, best };
   }
   return { draw, controls: { call, slot, success } };
 });

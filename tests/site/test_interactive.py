@@ -1,4 +1,4 @@
-"""Drives the four interactive figures in a browser, and holds what they show against Python."""
+"""Drives the interactive figures in a browser, and holds what they show against Python."""
 
 import gzip
 import re
@@ -26,13 +26,13 @@ DATA = Path(__file__).resolve().parents[2] / "donnees"
 PAGES = {
     "explorateur": "chapters/arbres.html",
     "curseur-seuil": "chapters/mesurer.html",
+    "roc-a-la-main": "chapters/mesurer.html",
     "curseur-voisins": "chapters/voisins.html",
     "curseur-couts": "chapters/decider.html",
 }
 POINTERS = ["mouse", "touch"]
 FRENCH_NUMBER = re.compile(r"(−?\d{1,3}(?:\u202f\d{3})*)(?:,(\d+))?(?:\u202f([%€]))?")
 IN_PAGE = """
-const root = document.querySelector(".ix-figure");
 const results = () => Object.fromEntries(
   [...root.querySelectorAll("[data-result]")].map((e) => [e.dataset.result, e.textContent]));
 const set = (name, value) => {
@@ -55,11 +55,14 @@ const axis = (chart, direction) => {
 
 
 class Figure:
-    def __init__(self, browser):
+    def __init__(self, browser, name=None):
+        """The interactive figure of this name, or else the page's first."""
         self.browser = browser
+        self.selector = f"#fig-{name} .ix-figure" if name else ".ix-figure"
 
     def run(self, script, *arguments):
-        return self.browser.execute_script(IN_PAGE + script, *arguments)
+        root = f"const root = document.querySelector('{self.selector}');"
+        return self.browser.execute_script(root + IN_PAGE + script, *arguments)
 
     def results(self):
         return self.run("return results()")
@@ -70,7 +73,7 @@ class Figure:
         return self.run(script, [list(setting.items()) for setting in settings])
 
     def control(self, name):
-        return self.browser.find_element("css selector", f".ix-figure [name='{name}']")
+        return self.browser.find_element("css selector", f"{self.selector} [name='{name}']")
 
     def _gesture(self, pointer, points):
         actions = ActionBuilder(self.browser, mouse=PointerInput(pointer, pointer), duration=30)
@@ -141,7 +144,7 @@ def visit(browser, server):
         browser.resize(width, 900)
         browser.get(base + PAGES[name])
         browser.execute_script("return document.fonts.ready.then(() => null)")
-        return Figure(browser)
+        return Figure(browser, name)
 
     browser.errors.clear()
     yield open_figure
@@ -165,7 +168,7 @@ def assert_shows(results, expected):
         assert abs(shown - value) <= rounding + 1e-7, f"{name} reads {results[name]}, not {value}"
 
 
-# What all four share
+# What they all share
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -556,11 +559,13 @@ def test_keyboard_sets_k_the_scale_and_the_new_tumour(visit, neighbours):
 
 
 def campaign(call, slot, success):
-    """Appointment by appointment, with no threshold for the best rule: call whenever it pays."""
+    """Appointment by appointment, with no threshold for the best rule: call unless it loses."""
     steps = np.repeat(np.arange(1001), couts.counts())
     worth = (steps * slot * success - call * 100_000) / 100_000
-    expected = {"seuil": 100 * call / (slot * success)}
-    for name, called in {"meilleur": worth > 0, "moitie": steps > 500, "tous": steps >= 0}.items():
+    threshold = 100 * call / (slot * success)
+    expected = {"seuil": threshold} if threshold <= 1 else {}
+    rules = {"meilleur": worth >= 0, "moitie": steps >= 500, "tous": steps >= 0}
+    for name, called in rules.items():
         expected |= {f"{name}-appels": called.sum(), f"{name}-gain": worth[called].sum()}
     return expected
 
@@ -577,7 +582,15 @@ def test_threshold_and_gains_match_python_across_the_costs(visit):
     for setting, results in zip(settings, shown, strict=True):
         assert_shows(results, campaign(*setting))
     assert shown[settings.index((2, 50, 30))]["seuil"] == "0,133"
-    assert shown[settings.index((15, 10, 5))]["meilleur-appels"] == "0"
+
+
+def test_a_call_that_can_never_pay_gives_no_threshold(visit):
+    figure = visit("curseur-couts", width=360)
+    (results,) = figure.sweep([{"appel": 15, "creneau": 10, "succes": 5}])
+    assert (results["seuil"], results["meilleur-appels"]) == ("aucun", "0")
+    figure.wait_for_announcement("Meilleur seuil : aucun")
+    (results,) = figure.sweep([{"succes": 100, "creneau": 15}])
+    assert results["seuil"] == "1,000"
 
 
 def test_losses_are_not_filled_like_gains(visit):
