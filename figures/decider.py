@@ -34,27 +34,28 @@ def recalibration(rows: pd.DataFrame, groupes: int) -> float:
     return float(np.abs(seen - told).max())
 
 
-def poids(rows: pd.DataFrame) -> None:
-    _, axes = figure(2, 1, sharex=True, sharey=True)
-    panels = [("sans poids", rows["logistique"], VERT), ("avec poids", rows["poids"], OCRE)]
-    rate = rows["absent"].mean()
-    for ax, (name, p, colour) in zip(axes, panels, strict=True):
-        ax.hist(p, np.linspace(0, 1, 41), color=colour, histtype="stepfilled")
-        mean = display(float(p.mean()), "pct0", "fr")
-        text = f"{name} : {mean} en moyenne"
-        etiqueter(ax, 1, 0.8, text, colour, xycoords="axes fraction", ha="right", xytext=(0, 0))
-        repere(ax, rate, "taux d'absence réel" if ax is axes[0] else "", vertical=True)
-        ax.set(ylabel="rendez-vous", xlim=(0, 1))
-        graduer(ax.yaxis, "int")
-    axes[1].set_xlabel("probabilité annoncée")
-    graduer(axes[1].xaxis, "pct0")
+def reequilibrage(rows: pd.DataFrame, groupes: int) -> None:
+    """The calibration curves of the plain model, the weighted one and the one after SMOTE."""
+    _, ax = figure()
+    _square(ax, "", "probabilité annoncée", "part des absents")
+    curves = [
+        ("logistique", "modèle de départ", VERT, "o-", 5, (-8, 8), "right"),
+        ("poids", "avec poids", OCRE, "s-", 9, (10, 8), "left"),
+        ("smote", "avec SMOTE", VIOLET, "x:", 5, (10, -8), "left"),
+    ]
+    for column, name, colour, style, size, offset, side in curves:
+        seen, told = calibration_curve(
+            rows["absent"], rows[column], n_bins=groupes, strategy="quantile"
+        )
+        ax.plot(told, seen, style, color=colour, markersize=size, fillstyle="none", linewidth=1.4)
+        etiqueter(ax, told[-1], seen[-1], name, colour, xytext=offset, ha=side)
 
 
 def gain_par_seuil(rows: pd.DataFrame, si_appel: pd.Series, seuil: float) -> dict[str, float]:
     """Returns the height of each curve's peak."""
 
     def gain(model: str, threshold: float) -> float:
-        return float(si_appel[rows[model] > threshold].sum())
+        return float(si_appel[rows[model] >= threshold].sum())
 
     _, ax = figure(1, 1)
     thresholds = np.linspace(0, 1, 101)
@@ -94,7 +95,7 @@ def budget(rows: pd.DataFrame, appels: int) -> None:
     )
     etiqueter(ax, 0.5, reached[len(p) // 2], "modèle", VERT, ha="right", xytext=(-4, 9))
     etiqueter(ax, 0.6, 0.55, "au hasard", BASELINE)
-    etiqueter(ax, absent.mean(), 0.93, "devin", xytext=(2, 0))
+    etiqueter(ax, absent.mean(), 0.93, "liste parfaite", xytext=(2, 0))
     ax.set(xlabel="part des patients appelés", ylabel="part des absents appelés")
     ax.set(xlim=(0, 1), ylim=(0, 1.03))
     graduer(ax.xaxis, "pct0")

@@ -58,7 +58,7 @@ def test_the_last_exercise_of_the_book_is_not_given_away(value):
     [("gain.tous", 0), ("gain.couts", 0.3), ("gain.defaut", 0.5), ("test.gain", 0.3)],
 )
 def test_each_gain_is_near_its_expectation(value, population, name, threshold, language):
-    called = population > threshold
+    called = population >= threshold
     mean = np.mean(called * (10 * population - 3))
     square = np.mean(called * (49 * population + 9 * (1 - population)))
     spread = np.sqrt(N * (square - mean**2))
@@ -93,22 +93,34 @@ def test_the_recalibration_is_learnt_on_its_own_set_and_judged_on_another(value,
 
 @both_languages
 def test_the_true_risk_finds_few_absences_at_one_half(value, population, language):
-    expected = population[population > 0.5].sum() / population.sum()
+    expected = population[population >= 0.5].sum() / population.sum()
     spread = np.sqrt(expected * (1 - expected) / (N * population.mean()))
-    assert value("muet.risque.rappel", language) == pytest.approx(expected, abs=3 * spread)
+    assert value("muet.rappel.risque", language) == pytest.approx(expected, abs=3 * spread)
 
 
 @both_languages
-def test_class_weights_multiply_the_odds(value, population, language):
+@pytest.mark.parametrize("remedy", ["poids", "smote"])
+def test_class_weights_and_smote_multiply_the_odds(value, population, remedy, language):
     odds = population / (1 - population) * (1 - population.mean()) / population.mean()
-    assert value("poids.moyenne", language) == pytest.approx(np.mean(odds / (1 + odds)), abs=0.007)
+    told = odds / (1 + odds)
+    assert value(f"{remedy}.moyenne", language) == pytest.approx(told.mean(), abs=0.007)
+    brier = np.mean(population * (1 - population) + (told - population) ** 2)
+    assert value(f"{remedy}.brier", language) == pytest.approx(brier, abs=0.005)
+
+
+@both_languages
+def test_the_searched_threshold_is_the_costs_one_with_its_odds_multiplied(value, language):
+    rate = value("taux_appris", language)
+    odds = 0.3 / 0.7 * (1 - rate) / rate
+    # The gain is flat near its peak, so the data places it only roughly.
+    assert value("cherche.seuil", language) == pytest.approx(odds / (1 + odds), abs=0.05)
 
 
 @both_languages
 def test_the_top_of_the_list_misses_as_often_as_its_true_risk(value, population, language):
     expected = population[population > np.quantile(population, 1 - BUDGET / N)].mean()
     spread = np.sqrt(expected * (1 - expected) / BUDGET)
-    assert value("liste.logistique.precision", language) == pytest.approx(expected, abs=3 * spread)
+    assert value("liste.precision", language) == pytest.approx(expected, abs=3 * spread)
 
 
 @both_languages
