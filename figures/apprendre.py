@@ -4,7 +4,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from chiffres import display
 from cours.style import (
     ABSENT,
     BASELINE,
@@ -19,6 +18,7 @@ from cours.style import (
     repere,
 )
 
+NOMS = {"arbre": "petit arbre", "grand": "grand arbre"}
 PASSES = ("jamais absents", "déjà absents")
 
 
@@ -71,24 +71,21 @@ def regle_apprise(extrait: pd.DataFrame, coupure: int) -> None:
 
 
 def par_coeur(bilan: pd.DataFrame) -> None:
+    """No accuracy is written on the figure: it would contradict the text that R's reader sees."""
     _, ax = figure()
-    for nom, couleur, marque in [("petit", VERT, "o"), ("grand", VIOLET, "s")]:
+    for nom, couleur, marque in [("arbre", VERT, "o"), ("grand", VIOLET, "s")]:
         vu, nouveau = bilan.to_dict("index")[nom].values()
         ax.plot([0, 1], [vu, nouveau], color=couleur, marker=marque)
-        etiqueter(ax, 0, vu, display(vu, "pct1", "fr"), couleur, xytext=(-9, 0), ha="right")
-        texte = f"{display(nouveau, 'pct1', 'fr')}, {nom} arbre"
-        etiqueter(ax, 1, nouveau, texte, couleur, xytext=(9, 0))
+        etiqueter(ax, 1, nouveau, NOMS[nom], couleur, xytext=(9, 0))
     ax.set_xticks([0, 1], ["jeu d'apprentissage", "jeu de test"])
-    ax.set(xlim=(-0.35, 1.6), ylim=(0.7, 1), ylabel="exactitude")
+    ax.set(xlim=(-0.25, 1.4), ylim=(0.7, 1), ylabel="exactitude")
     graduer(ax.yaxis, "pct0")
 
 
-def exactitudes(arbres: dict[str, float], baseline: float) -> None:
+def exactitudes(arbres: pd.Series, baseline: float) -> None:
     _, ax = figure()
-    ax.barh(list(arbres), list(arbres.values()), 0.6, color=(VERT, 0.35))
-    ax.set_yticks(range(len(arbres)), list(arbres))
-    for rang, exactitude in enumerate(arbres.values()):
-        etiqueter(ax, max(exactitude, baseline), rang, display(float(exactitude), "pct1", "fr"))
+    ax.barh(range(len(arbres)), arbres, 0.6, color=(VERT, 0.35))
+    ax.set_yticks(range(len(arbres)), [NOMS[nom] for nom in arbres.index])
     repere(ax, baseline, "baseline", vertical=True)
     ax.set(xlim=(0, 1), xlabel="exactitude")
     ax.invert_yaxis()

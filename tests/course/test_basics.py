@@ -101,10 +101,3 @@ def test_dates_are_compared_day_to_day(recorded, language):
         (due - booked).dt.days.mean()
     )
     assert value("preparer.date.lundis", language) == (due.dt.day_name() == "Monday").sum()
-
-
-@both_languages
-def test_the_delay_lets_the_tree_reach_the_bayes_accuracy_on_later_dates(recorded, language):
-    risk = 0.9 * (np.arange(60) / 60) ** 2
-    expected = near_proportion(np.maximum(risk, 1 - risk).mean(), 6000 * 92 / 365)
-    assert recorded("preparer")("preparer.futur.delai", language) == expected

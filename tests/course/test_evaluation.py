@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.datasets import load_iris
+from sklearn.model_selection import KFold, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 
 from cours.simulations.evaluer import visits, waves
@@ -22,7 +24,7 @@ def near_proportion(expected, n):
 @both_languages
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("ordre.consecutifs", 0), ("exo.marge_initiale", 2 * 0.4 / 10), ("exo.necessaires", 80**2)],
+    [("exo.marge_initiale", 2 * 0.4 / 10), ("exo.necessaires", 80**2)],
 )
 def test_answers_match_those_worked_by_hand(value, name, expected):
     assert value(name) == pytest.approx(expected)
@@ -32,6 +34,15 @@ def test_answers_match_those_worked_by_hand(value, name, expected):
 def test_stratified_sets_share_their_baseline(value):
     assert value("test.baseline") == pytest.approx(value("validation.baseline"), abs=0.001)
     assert value("croisee.baseline") == pytest.approx(357 / 569, abs=0.003)
+
+
+def test_three_consecutive_folds_of_the_irises_recognise_no_flower():
+    tree = DecisionTreeClassifier(random_state=0)
+    assert list(cross_val_score(tree, *load_iris(return_X_y=True), cv=KFold(3))) == [0, 0, 0]
+
+
+def test_every_patient_has_as_many_appointments_as_the_group_bootstrap_assumes():
+    assert visits().groupby("patient").size().nunique() == 1
 
 
 def test_age_and_distance_say_nothing_of_a_patients_absences():

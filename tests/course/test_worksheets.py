@@ -156,7 +156,7 @@ def test_a_worksheet_that_carries_data_credits_it(text):
 
 
 def test_a_script_ends_the_line_that_a_chunk_leaves_open(text):
-    assert '"- baseline :", round(baseline, 3))\ncat("\\n")' in text("evaluer.R")
+    assert 'round(intervalle, 3))\ncat("\\n")' in text("evaluer.R")
     assert 'cat("\\n")' not in text("apprendre.R")
 
 
