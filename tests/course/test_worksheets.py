@@ -124,7 +124,7 @@ def test_each_language_reads_its_own_values(book, text):
 def test_references_read_as_in_the_book(text):
     sheet = text("apprendre.qmd")
     assert "## 1.1 Un cabinet" in sheet
-    for words in ("la section 1.5 dévoilera", "au chapitre 4", "l'annexe C", "(Fisher, 1936)"):
+    for words in ("la section 1.5 dévoilera", "au chapitre 4", "(annexe C)", "(Fisher, 1936)"):
         assert words in sheet
 
 
