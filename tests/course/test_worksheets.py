@@ -134,7 +134,7 @@ def test_each_language_reads_its_own_values(book, text):
 def test_references_read_as_in_the_book(text):
     sheet = text("apprendre.qmd")
     assert "## 1.1 Un cabinet" in sheet
-    for words in ("la section 1.5 dévoilera", "au chapitre 4", "l'annexe C", "(Fisher, 1936)"):
+    for words in ("la section 1.5 dévoilera", "au chapitre 4", "(annexe C)", "(Fisher, 1936)"):
         assert words in sheet
 
 
@@ -166,7 +166,7 @@ def test_a_worksheet_that_carries_data_credits_it(text):
 
 
 def test_a_script_ends_the_line_that_a_chunk_leaves_open(text):
-    assert '"- baseline :", round(baseline, 3))\ncat("\\n")' in text("evaluer.R")
+    assert 'round(intervalle, 3))\ncat("\\n")' in text("evaluer.R")
     assert 'cat("\\n")' not in text("apprendre.R")
 
 
