@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 SUB_PATH = "/un/cours"
 CLOSED_PORT = 9
@@ -97,6 +99,76 @@ def browser(request):
     It is Firefox. A test marked `both_browsers` runs again with Chromium.
     """
     return request.getfixturevalue(getattr(request, "param", "firefox"))
+
+
+class Reader:
+    """What a reader does on a page. `one` also scrolls to its element."""
+
+    def __init__(self, browser, url):
+        self.browser, self.url, self.run = browser, url, browser.execute_script
+
+    def open(self, page):
+        self.browser.get(self.url + page)
+        self.browser.execute_async_script("document.fonts.ready.then(() => arguments[0]())")
+
+    def reload(self):
+        self.browser.refresh()
+        self.run("return document.fonts.ready.then(() => null)")
+
+    def stored(self):
+        """All that the browser keeps for the site, by name."""
+        kept = self.run("return { ...localStorage }")
+        return {key.removeprefix("classification."): value for key, value in kept.items()}
+
+    def store(self, values):
+        """As an earlier visit would have."""
+        script = "for (const [k, v] of arguments[0]) localStorage[`classification.${k}`] = v"
+        self.run(script, [*values.items()])
+
+    def all(self, selector):
+        return self.browser.find_elements("css selector", selector)
+
+    def one(self, selector):
+        element = self.browser.find_element("css selector", selector)
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        return element
+
+    def focus(self, element):
+        self.browser.execute_script("arguments[0].focus()", element)
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+        return self.browser.switch_to.active_element
+
+    def until(self, condition):
+        return WebDriverWait(self.browser, 10, 0.05).until(lambda _: condition())
+
+    def search(self, words):
+        self.one("#chercher").click()
+        self.press(words)
+        self.until(lambda: "résultat" in self.one("#recherche [role=status]").text)
+        links = self.all("#recherche li a")
+        found = [re.sub(r"\?[^#]*", "", link.get_attribute("href")) for link in links]
+        self.press(Keys.ESCAPE)
+        return found
+
+    def languages_shown(self):
+        panels = self.all("main > section > .onglets > .onglet")
+        return {panel.get_attribute("data-nom") for panel in panels if panel.is_displayed()}
+
+
+@pytest.fixture
+def newcomer(browser, server):
+    """A reader with no page of the book open yet."""
+    browser.resize(1280, 900)
+    # The page of the test before stores its reading place as it is left.
+    browser.get(f"{server.url}theme/vendor/licences.html")
+    browser.execute_script("localStorage.clear()")
+    browser.errors.clear()
+    yield Reader(browser, server.url)
+    browser.execute_script("localStorage.clear()")
+    browser.resize(1280, 900)
+    assert browser.errors == []
 
 
 @pytest.fixture(scope="session")

@@ -8,61 +8,9 @@ from pathlib import Path
 import pytest
 from lxml import html
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.wait import WebDriverWait
 
 CHAPTER, OTHER_CHAPTER = "chapters/mesurer.html", "chapters/voisins.html"
 TWIN_IN_PROSE = "main > section > p > .chiffre[data-twin][data-origin=python][data-exact*='.']"
-
-
-class Reader:
-    def __init__(self, browser, url):
-        self.browser, self.url = browser, url
-
-    def open(self, page):
-        self.browser.get(self.url + page)
-        self.browser.execute_async_script("document.fonts.ready.then(() => arguments[0]())")
-
-    def all(self, selector):
-        return self.browser.find_elements("css selector", selector)
-
-    def one(self, selector):
-        element = self.browser.find_element("css selector", selector)
-        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        return element
-
-    def focus(self, element):
-        self.browser.execute_script("arguments[0].focus()", element)
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-        return self.browser.switch_to.active_element
-
-    def until(self, condition):
-        return WebDriverWait(self.browser, 10, 0.05).until(lambda _: condition())
-
-    def search(self, words):
-        self.one("#chercher").click()
-        self.press(words)
-        self.until(lambda: "résultat" in self.one("#recherche [role=status]").text)
-        links = self.all("#recherche li a")
-        found = [re.sub(r"\?[^#]*", "", link.get_attribute("href")) for link in links]
-        self.press(Keys.ESCAPE)
-        return found
-
-    def languages_shown(self):
-        panels = self.all("main > section > .onglets > .onglet")
-        return {panel.get_attribute("data-nom") for panel in panels if panel.is_displayed()}
-
-
-@pytest.fixture
-def newcomer(browser, server):
-    """A reader with no page open yet."""
-    browser.resize(1280, 900)
-    browser.errors.clear()
-    yield Reader(browser, server.url)
-    browser.execute_script("localStorage.clear()")
-    browser.resize(1280, 900)
-    assert browser.errors == []
 
 
 @pytest.fixture
@@ -117,6 +65,34 @@ def test_search_starts_a_new_query_at_the_top_and_survives_a_dragged_selection(n
     drag = ActionChains(newcomer.browser, duration=0).click_and_hold(field)
     drag.move_by_offset(-450, 0).release().perform()
     assert dialog.get_property("open")
+
+
+@pytest.mark.both_browsers
+@pytest.mark.parametrize(
+    ("chosen", "word", "holder"),
+    [("Python", "step_normalize", "R"), ("R", "class_weight", "Python")],
+)
+def test_search_opens_the_tab_that_holds_the_match_and_leaves_the_choice(
+    newcomer, chosen, word, holder
+):
+    newcomer.open("index.html")
+    newcomer.store({"langage": chosen})
+    newcomer.press("/", word)
+    newcomer.until(lambda: newcomer.all("#recherche li"))
+    in_sight = """return [...document.querySelectorAll("main mark")].filter((mark) => {
+        const { top } = mark.getBoundingClientRect();
+        return mark.checkVisibility() && 0 < top && top < innerHeight
+      }).map((mark) => [mark.textContent, mark.closest(".onglet")?.dataset.nom])"""
+    newcomer.press(Keys.ENTER)
+    newcomer.until(lambda: [word, holder] in newcomer.run(in_sight))
+    assert newcomer.stored()["langage"] == chosen
+
+
+def test_a_misspelt_word_is_marked_as_the_book_spells_it(newcomer):
+    newcomer.open("index.html")
+    newcomer.press("/", "surapprentisage", Keys.ENTER)
+    marks = newcomer.until(lambda: newcomer.all("main mark"))
+    assert "surapprentissage" in {mark.text.lower() for mark in marks}
 
 
 def test_the_search_index_is_loaded_only_when_asked_for(reader):

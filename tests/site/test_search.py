@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -37,24 +39,37 @@ QUERIES = {
     "RGPD": "sec-rgpd",
     "dépendance partielle": "sec-expliquer",
 }
+BY_KIND = tomllib.loads(Path(__file__).with_name("search_queries.toml").read_text("utf-8"))
+# Queries that once missed their lesson.
+ONCE_MISSED = {
+    "validaton croisée": ["sec-validation-croisee"],
+    "matrice de confussion": ["sec-confusion"],
+    "surapprentisage": ["sec-surapprentissage"],
+    "calibrer": ["sec-calibration"],
+    "normalisation": ["sec-echelle"],
+    "données déséquilibrées": ["sec-desequilibre"],
+}
+LESSONS = {query: [section] for query, section in QUERIES.items()} | ONCE_MISSED
+LESSONS |= {query: lessons for kind in BY_KIND.values() for query, lessons in kind.items()}
 SCRIPT = """
 globalThis.window = globalThis;
 const [site, queries] = process.argv.slice(1);
-for (const name of ["recherche.js", "theme/site/js/ranking.js"]) require(`${site}/${name}`);
+for (const name of ["recherche", "theme/site/js/words", "theme/site/js/ranking"]) require(`${site}/${name}.js`);
 const ranking = new Ranking(Object.values(indexDuLivre).flat());
-console.log(JSON.stringify(JSON.parse(queries).map((query) => ranking.search(query))));
+console.log(JSON.stringify(JSON.parse(queries).map((query) => ranking.search(query).entries)));
 """
 
 
 @pytest.fixture(scope="module")
 def results(site_dir):
-    command = ["node", "-e", SCRIPT, site_dir.resolve(), json.dumps(list(QUERIES))]
-    return dict(zip(QUERIES, json.loads(subprocess.check_output(command)), strict=True))
+    command = ["node", "-e", SCRIPT, site_dir.resolve(), json.dumps(list(LESSONS))]
+    return dict(zip(LESSONS, json.loads(subprocess.check_output(command)), strict=True))
 
 
-@pytest.mark.parametrize("query", QUERIES)
+@pytest.mark.parametrize("query", LESSONS)
 def test_the_lesson_is_among_the_first_three(results, query):
-    assert QUERIES[query] in [entry["section"] or entry["href"] for entry in results[query][:3]]
+    first_three = [entry["section"] or entry["href"] for entry in results[query][:3]]
+    assert set(LESSONS[query]) & set(first_three), first_three
 
 
 def test_a_whole_word_is_not_taken_for_the_start_of_another(results):

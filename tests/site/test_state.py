@@ -178,6 +178,7 @@ def test_a_restart_forgets_this_chapter_alone_and_can_be_undone(tab, server):
         assert state(tab) == expected
         assert tab.execute_script(top, button) == pytest.approx(before, abs=3)
     kept = tab.execute_script("return { ...localStorage }")
+    kept.pop("classification.lecture", None)
     others |= {"theme": "dark", "langage": "R"}
     assert kept == {f"classification.{name}": value for name, value in others.items()}
 

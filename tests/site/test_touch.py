@@ -94,3 +94,29 @@ def test_a_number_in_a_quiz_answer_shows_its_card_only_once_the_answer_is_picked
 def test_copying_needs_no_hover(phone):
     phone.open("apprendre")
     assert phone.one(".actif .copier").value_of_css_property("opacity") == "1"
+
+
+@pytest.mark.parametrize("language", ["Python", "R"])
+def test_the_copy_button_covers_no_code(phone, language):
+    covered = """document.querySelectorAll("details").forEach((fold) => (fold.open = true));
+        [...document.querySelectorAll("[role=tab]")].find((tab) => tab.textContent === arguments[0]).click();
+        return [...document.querySelectorAll(".copier")].filter((button) => button.checkVisibility()).map((button) => {
+          const firstLine = button.parentElement.querySelector("code > span").getBoundingClientRect();
+          return button.getBoundingClientRect().bottom > firstLine.top;
+        })"""
+    phone.open("mesurer")
+    assert set(phone.run(covered, language)) == {False}
+
+
+def test_a_finger_indents_and_undoes_and_the_editor_keeps_the_keyboard(phone):
+    phone.open("apprendre")
+    panel = ".atelier .depart .actif"
+    phone.run(CENTRE, panel)
+    editor = phone.until(lambda: phone.one(f"{panel} .cm-content"))
+    phone.touch(f"{panel} .cm-line")
+    phone.until(lambda: phone.browser.switch_to.active_element == editor)
+    starter = editor.get_attribute("textContent")
+    for button, spaces in [("indent", 4), ("undo", 0), ("indent", 4), ("outdent", 0)]:
+        phone.touch(f"{panel} .{button}")
+        phone.until(lambda n=spaces: editor.get_attribute("textContent") == " " * n + starter)
+        assert phone.browser.switch_to.active_element == editor

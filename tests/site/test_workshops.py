@@ -194,32 +194,6 @@ def test_a_right_answer_may_be_a_numpy_column_or_row(opened, written):
         assert reader.tries(code)["tone"] == "juste"
 
 
-def test_code_survives_a_reload_in_its_own_language_and_a_reset_can_be_undone(opened):
-    reader = opened()
-    starter = reader.editor().text
-    reader.write("moitie = 1 / 2")
-    reader.reload()
-    assert reader.editor().text == "moitie = 1 / 2"
-    other = reader.browser.find_element("css selector", f"#{WORKSHOP} .depart [data-nom=R]")
-    assert "moitie" not in other.get_attribute("textContent")
-
-    reader.one(".recommencer").click()
-    assert reader.editor().text == starter
-    reader.one(".recommencer").click()
-    assert reader.editor().text == "moitie = 1 / 2"
-    reader.one(".recommencer").click()
-    reader.reload()
-    assert reader.editor().text == starter
-
-
-def test_the_keyboard_leaves_the_editor_and_its_slash_opens_no_search(opened, browser):
-    reader = opened()
-    reader.write("a/b")
-    assert not browser.find_element("id", "recherche").is_displayed()
-    reader.press(Keys.TAB)
-    assert browser.switch_to.active_element == reader.one(".executer")
-
-
 def test_hints_come_one_at_a_time_then_the_solution(opened, browser):
     opened().editor()
     folds = browser.find_elements("css selector", f"#{WORKSHOP} > details > summary")

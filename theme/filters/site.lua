@@ -1,6 +1,7 @@
 -- The course's blocks as HTML.
 
 local plan = require("plan")
+local progress = require("progress")
 local M = {}
 local exercises, workshops, tabsets = 0, 0, 0
 
@@ -28,8 +29,10 @@ local function heading(label, title, aside)
   return div("entete", pandoc.Plain(parts))
 end
 
-local function folded(class, summary, content)
-  local opening = pandoc.RawInline("html", ('<details class="%s"><summary>'):format(class))
+-- A fold with a mark is stored under that name, and stays marked once it has been opened.
+local function folded(class, summary, content, mark)
+  local marked = mark and (' data-marque="%s"'):format(mark) or ""
+  local opening = pandoc.RawInline("html", ('<details class="%s"%s><summary>'):format(class, marked))
   local line = pandoc.Inlines({ opening }) .. pandoc.Inlines(summary) .. { pandoc.RawInline("html", "</summary>") }
   return pandoc.Blocks({ pandoc.Plain(line), div("contenu", content), html("</details>") })
 end
@@ -95,7 +98,7 @@ function M.workshop(workshop)
   content:extend(folded("corrige-atelier", numbered("Corrigé de l’atelier " .. number), workshop.solution))
   local data = pandoc.json.encode(workshop.data):gsub("<", "\\u003c")
   content:insert(html('<script type="application/json">%s</script>', data))
-  return div("atelier", content, workshop.id)
+  return progress.step(div("atelier", content, workshop.id), "Ateliers", "Réussi", "reussi." .. workshop.id .. ".")
 end
 
 function M.has_workshop()
@@ -105,13 +108,14 @@ end
 function M.quiz(questions)
   return div("quiz", questions:map(function(question, number)
     local content = pandoc.Blocks({ heading("Question " .. number, {}) }) .. question.statement
+    local prefix = progress.question_prefix(pandoc.path.filename(plan.page.href), question)
     for _, answer in ipairs(question.answers) do
       local summary = { span("lettre", answer.letter), pandoc.Space(), span("choix", answer.words) }
       local verdict = div("verdict", pandoc.Plain(answer.right and "Bonne réponse" or "Mauvaise réponse"))
       local class = answer.right and "reponse juste" or "reponse fausse"
-      content:extend(folded(class, summary, { verdict } .. answer.explanation))
+      content:extend(folded(class, summary, { verdict } .. answer.explanation, progress.answer_name(prefix, answer)))
     end
-    return div("question", content)
+    return progress.step(div("question", content), "Questions", "Déjà répondu", prefix)
   end))
 end
 

@@ -3,7 +3,7 @@
 import os
 
 from chiffres import Book, Project
-from cours.site import formulas, plan, practice, runtimes, search, sources, vendor
+from cours.site import formulas, plan, practice, progress, runtimes, search, sources, vendor
 
 
 def prepare(book: Book) -> None:
@@ -22,6 +22,8 @@ def finish(project: Project) -> None:
     runtimes.publish(output / vendor.FOLDER)
     fresh = search.read_fresh(pages, output)
     sources.update(project, pages, fresh, output)
+    progress.update(pages, fresh, output)
+    # Last, since it takes the parsed pages apart.
     search.update(pages, fresh, output)
     # Quarto writes its own index even with its search turned off.
     (output / "search.json").unlink(missing_ok=True)

@@ -28,6 +28,7 @@ class Page:
     number: str
     label: str
     has_goals: bool
+    is_appendix: bool
 
 
 def minutes(chapter: Chapter) -> int:
@@ -73,6 +74,7 @@ def pages(book: Book) -> Iterator[Page]:
             number=number,
             label=number and f"{'Annexe' if is_appendix else 'Chapitre'} {number}",
             has_goals=any(".objectifs" in passage.text for passage in chapters[name].passages),
+            is_appendix=is_appendix,
         )
 
 

@@ -26,6 +26,14 @@ DEFINED = f"{TERM} | {TERM}/following-sibling::*[position() < 3][self::em]"
 # Appendices and a chapter's closing sections recall a term, and do not teach it.
 CLOSING, BESIDE_THE_LESSON = re.compile(r"-(exercices|retenir|plus-loin|quiz)$"), 0.7
 
+# In a glossary entry, the sentence that gives other French names, each between « and ».
+ALSO_CALLED, QUOTED = re.compile(r"On dit aussi[^.]*"), re.compile(r"«\s*(.*?)\s*»")
+
+
+def name_of(page: Page) -> str:
+    """As in "Chapitre 4 · Mesurer"."""
+    return " · ".join(filter(None, [page.label, page.title.replace("'", "’")]))
+
 
 def parsed(page: Path) -> Any:
     return html.parse(page, html.HTMLParser(encoding="utf-8")).getroot()
@@ -46,6 +54,17 @@ def _text(element: Any) -> str:
     return " ".join(element.text_content().split())
 
 
+def _synonyms(term: Any, definition: Any) -> dict[str, object]:
+    """All the names of a glossary entry, and the anchors of the sections that it refers to."""
+    english = [name.strip() for names in term.xpath("em") for name in _text(names).split(",")]
+    french = QUOTED.findall(" ".join(ALSO_CALLED.findall(_text(definition))))
+    links = definition.xpath(".//a/@href[contains(., '#sec-')]")
+    return {
+        "names": [_text(term.xpath(".//*[@id]")[0]), *english, *french],
+        "lessons": [link.partition("#")[2] for link in links],
+    }
+
+
 def _entries(page: Page, tree: Any) -> Iterator[dict[str, object]]:
     # Until the home page is rendered, Quarto leaves a redirection in its place.
     if (main := tree.find(".//main")) is None:
@@ -62,7 +81,7 @@ def _entries(page: Page, tree: Any) -> Iterator[dict[str, object]]:
         return {
             "href": f"{page.href}#{anchor}".rstrip("#"),
             "section": "".join(around),
-            "chapter": " · ".join(filter(None, [page.label, page.title.replace("'", "’")])),
+            "chapter": name_of(page),
             "title": _text(title),
             "terms": " ".join(terms),
             "text": " ".join(map(_text, rest)),
@@ -70,7 +89,8 @@ def _entries(page: Page, tree: Any) -> Iterator[dict[str, object]]:
         }
 
     for term in main.xpath(".//dt[.//@id]"):
-        yield taken(term.xpath(".//@id")[0], term, term.getnext())
+        synonyms = _synonyms(term, term.getnext())
+        yield taken(term.xpath(".//@id")[0], term, term.getnext()) | synonyms
     for level in ("h3", "h2"):
         for section in main.xpath(f".//section[@id][{level}]"):
             yield taken(section.get("id"), section.find(level), section)

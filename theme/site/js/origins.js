@@ -10,12 +10,6 @@
   const OPEN_DELAY = 200;
   const CLOSE_DELAY = 300;
 
-  const make = (tag, properties, ...children) => {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  };
-
   const card = make("div", { id: "origine", hidden: true, role: "dialog", ariaLabel: "Origine du nombre" });
   document.body.append(card);
   let shown;
@@ -47,17 +41,31 @@
     return `${sign && "−"}${grouped}${fraction}${scale}`;
   };
 
-  const addressOf = (place, shownLine) => {
+  // arrival.js reads what follows "#vers=".
+  const addressOf = (value, place, shownLine) => {
     const root = document.body.dataset.racine;
     const [, page, label, rank] = shownLine?.match(/^(.*)\.qmd#(.*):(\d+)$/) ?? [];
-    if (page) return `${root}${page}.html#code-${label}-${rank}`;
+    if (page) {
+      const { key, exact, origin } = value.dataset;
+      const given = origin === "given" ? { donnee: key.split(" ")[0].split(".").at(-1), valeur: exact } : {};
+      const url = new URL(`${root}${page}.html`, location.href);
+      const isHere = url.href === document.querySelector("#chapitres [aria-current=page]").href;
+      return `${isHere ? "" : url}#${new URLSearchParams({ vers: `code-${label}-${rank}`, ...given })}`;
+    }
     // The same name as in cours.site.sources.
     const [, file, line] = place.match(/^_*(.*):(\d+)$/);
     return `${root}sources/${file.replaceAll("/", "-")}.html#L${line}`;
   };
 
-  const row = (origin, exact, place, shownLine) => {
-    const link = make("a", { href: addressOf(place, shownLine) }, "Voir le code");
+  const row = (value, origin, exact, place, shownLine) => {
+    const link = make("a", { href: addressOf(value, place, shownLine) }, "Voir le code");
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      // Going to the address that the page already has would add no entry to come back from.
+      if (link.href === location.href) history.replaceState(history.state, "", location.pathname + location.search);
+      leaveFrom(value);
+      hide();
+    });
     const parts = [make("p", {}, LABELS[origin]), origin === "counted" ? "" : link];
     return make("div", { className: "ligne" }, ...parts, make("strong", {}, inFrench(exact)));
   };
@@ -83,8 +91,8 @@
     // The name of a value could give away the answer to a quiz.
     if (value.closest(".reponse:not([open]), .question:not(:has([open]))")) return;
     const { key, exact, origin, source, line, twin, twinSource, twinLine, differs } = value.dataset;
-    const rows = [row(origin, exact, source, line)];
-    if (twin !== undefined) rows.push(row(origin === "r" ? "python" : "r", twin, twinSource, twinLine));
+    const rows = [row(value, origin, exact, source, line)];
+    if (twin !== undefined) rows.push(row(value, origin === "r" ? "python" : "r", twin, twinSource, twinLine));
     const staysInPython = "whose" in value.dataset && !("r" in value.dataset);
     const isPinned = / (python|r)$/.test(key);
     if (document.documentElement.classList.contains("en-r") && !staysInPython && !isPinned) rows.reverse();
@@ -131,7 +139,13 @@
       else if (!card.contains(event.target)) hide();
     });
   }
-  addEventListener("hashchange", hide);
+  addEventListener("popstate", hide);
+  document.addEventListener("revenir", ({ target: value }) => {
+    const group = groups.get(groupOf(value));
+    if (group?.includes(value)) makeStop(group, value);
+    (value.closest("summary, a") ?? stopOf(value)).focus({ preventScroll: true });
+    show(value);
+  });
   addEventListener("resize", () => shown && place());
 
   const onCardKey = (event) => {

@@ -7,8 +7,8 @@
   // A page may come twice in the history, at two places.
   let key;
   const nameEntry = () => {
-    if (!history.state) history.replaceState(Math.random(), "");
-    key = `classification.place.${history.state}`;
+    if (!history.state?.entry) history.replaceState({ entry: Math.random() }, "");
+    key = `classification.place.${history.state.entry}`;
   };
   addEventListener("popstate", nameEntry);
   nameEntry();
@@ -24,9 +24,16 @@
   for (const type of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(type, () => (hasMoved = true), { once: true, passive: true });
   }
-  addEventListener("load", async () => {
-    await document.fonts.ready;
-    if (hasMoved || performance.getEntriesByType("navigation")[0]?.type === "navigate") return;
+  const laidOut = new Promise((done) => addEventListener("load", done)).then(() => document.fonts.ready);
+
+  window.readingPlace = {
+    blocks,
+    // Waits until the page has its final height, then tells whether the reader has yet to move in it.
+    isUndisturbed: () => laidOut.then(() => !hasMoved),
+  };
+
+  readingPlace.isUndisturbed().then((isUndisturbed) => {
+    if (!isUndisturbed || performance.getEntriesByType("navigation")[0]?.type === "navigate") return;
     try {
       const [rank, top] = JSON.parse(sessionStorage.getItem(key));
       scrollBy(0, blocks[rank].getBoundingClientRect().top - top);

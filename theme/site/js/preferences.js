@@ -1,28 +1,73 @@
 // The reader's choices. Loaded before the page is drawn, so that the theme never flashes.
 "use strict";
 
-// A browser may refuse storage: the choice then lasts as long as the page.
-window.preferences = {
-  get(name) {
-    try {
-      return localStorage.getItem(`classification.${name}`);
-    } catch {
-      return null;
-    }
-  },
-  set(name, value) {
-    try {
-      if (value === null) localStorage.removeItem(`classification.${name}`);
-      else localStorage.setItem(`classification.${name}`, value);
-    } catch {}
-  },
-  // Now, when another tab changes a choice, and when Back restores this page as it was left.
-  follow(apply) {
-    apply();
-    addEventListener("storage", apply);
-    addEventListener("pageshow", ({ persisted }) => persisted && apply());
-  },
-};
+// Strings by name. docs/site.md lists the names.
+{
+  const PREFIX = "classification.";
+  // What the browser refused to store lasts as long as the page.
+  const refused = new Map();
+
+  window.preferences = {
+    get(name) {
+      if (refused.has(name)) return refused.get(name);
+      try {
+        return localStorage.getItem(PREFIX + name);
+      } catch {
+        return null;
+      }
+    },
+    // Null removes the name. Returns whether the browser stored the change.
+    set(name, value) {
+      try {
+        if (value === null) localStorage.removeItem(PREFIX + name);
+        else localStorage.setItem(PREFIX + name, value);
+        refused.delete(name);
+        return true;
+      } catch {
+        refused.set(name, value);
+        return false;
+      }
+    },
+    // Whether some value will be lost with the page.
+    hasUnstored: () => refused.size > 0,
+    // Stores every [name, value], or none of them if the browser refuses one. Returns which happened.
+    setAll(entries) {
+      const undo = [];
+      try {
+        for (const [name, value] of entries) {
+          const before = localStorage.getItem(PREFIX + name);
+          localStorage.setItem(PREFIX + name, value);
+          undo.unshift([PREFIX + name, before]);
+        }
+      } catch {
+        for (const [key, before] of undo) {
+          if (before === null) localStorage.removeItem(key);
+          else localStorage.setItem(key, before);
+        }
+        return false;
+      }
+      for (const [name] of entries) refused.delete(name);
+      // The browser tells only the other tabs.
+      dispatchEvent(new Event("storage"));
+      return true;
+    },
+    // Every name that has a value, sorted.
+    names() {
+      let keys = [];
+      try {
+        keys = Object.keys(localStorage);
+      } catch {}
+      const stored = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+      return [...new Set([...stored, ...refused.keys()])].filter((name) => this.get(name) !== null).sort();
+    },
+    // Now, when another tab or a loaded file changes a value, and when Back restores this page as it was left.
+    follow(apply) {
+      apply();
+      addEventListener("storage", apply);
+      addEventListener("pageshow", ({ persisted }) => persisted && apply());
+    },
+  };
+}
 
 // What the reader has done on this page, and restart.js can forget. Null is the state of a first visit.
 window.activity = Object.assign(new EventTarget(), {

@@ -1,4 +1,4 @@
-// Starts a chapter afresh: its folds, quiz answers and figures. Until the next change, that can be undone.
+// Starts a chapter afresh: its progress, folds and figures. Until the next change, that can be undone.
 "use strict";
 {
   const button = Object.assign(document.createElement("button"), { type: "button", className: "discret" });
@@ -13,8 +13,8 @@
     line.hidden = !forgotten.length && !activity.saved().length;
     button.textContent = forgotten.length ? "Annuler" : "Recommencer ce chapitre";
     const text = forgotten.length
-      ? "Quiz, corrigés et figures sont remis à zéro."
-      : "Remet à zéro le quiz, les corrigés et les figures, sans toucher à votre code.";
+      ? "La progression, les corrigés et les figures sont remis à zéro."
+      : "Remet à zéro la progression, les corrigés et les figures, sans toucher à votre code.";
     // A screen reader would say it again.
     if (note.textContent !== text) note.textContent = text;
   };

@@ -1,53 +1,38 @@
-// The search dialog, and the marks on the passage that it leads to. The index is loaded on first use.
+// The search dialog. The index is loaded on first use.
 "use strict";
 {
   const MOST_RESULTS = 30;
   const dialog = document.getElementById("recherche");
   const [input, status, list] = ["input", '[role="status"]', "ol"].map((part) => dialog.querySelector(part));
   const root = document.body.dataset.racine;
-  const asked = new URLSearchParams(location.search);
   let ranking;
   let script;
   let awaitsFirstResult = false;
 
-  const withMarks = (text, forms) => {
-    const pieces = [];
-    let position = 0;
-    for (const [start, end] of Ranking.placesOf(forms, text)) {
-      const mark = Object.assign(document.createElement("mark"), { textContent: text.slice(start, end) });
-      pieces.push(text.slice(position, start), mark);
-      position = end;
-    }
-    return [...pieces, text.slice(position)];
-  };
-
-  const marked = (tag, text, forms) => {
-    const element = document.createElement(tag);
-    element.append(...withMarks(text, forms));
-    return element;
-  };
-
   const excerpt = (text, forms) => {
-    const start = text.lastIndexOf(" ", (Ranking.placesOf(forms, text)[0]?.[0] ?? 0) - 50) + 1;
+    const start = text.lastIndexOf(" ", (Words.placesOf(forms, text)[0]?.[0] ?? 0) - 50) + 1;
     const end = text.indexOf(" ", start + 160);
     return (start ? "… " : "") + (end < 0 ? text.slice(start) : `${text.slice(start, end)}…`);
   };
 
+  // highlight.js reads the address, which holds the query and the forms that this passage has.
   const resultFor = (entry, forms) => {
     const [page, anchor] = entry.href.split("#");
-    const query = new URLSearchParams({ q: input.value, mots: [...forms].slice(0, MOST_RESULTS).join(" ") });
-    const link = Object.assign(document.createElement("a"), { href: `${root}${page}?${query}${anchor ? `#${anchor}` : ""}` });
-    const chapter = Object.assign(document.createElement("small"), { textContent: entry.chapter });
-    link.append(chapter, marked("strong", entry.title, forms), marked("span", excerpt(entry.text, forms), forms));
-    const item = document.createElement("li");
-    item.append(link);
-    return item;
+    const present = new Set(Words.in(`${entry.title} ${entry.text}`).flatMap(Words.formsOf));
+    const query = new URLSearchParams({ q: input.value, mots: [...forms].filter((form) => present.has(form)).join(" ") });
+    const link = make(
+      "a",
+      { href: `${root}${page}?${query}${anchor ? `#${anchor}` : ""}` },
+      make("small", {}, entry.chapter),
+      make("strong", {}, ...Words.marked(forms, entry.title)),
+      make("span", {}, ...Words.marked(forms, excerpt(entry.text, forms))),
+    );
+    return make("li", {}, link);
   };
 
   const search = () => {
     if (!ranking) return;
-    const found = ranking.search(input.value);
-    const forms = new Set(ranking.formsFor(input.value).flat());
+    const { entries: found, forms } = ranking.search(input.value);
     list.replaceChildren(...found.slice(0, MOST_RESULTS).map((entry) => resultFor(entry, forms)));
     dialog.scrollTop = 0;
     const count = found.length > 1 ? `${found.length} résultats` : `${found.length ? "Un" : "Aucun"} résultat`;
@@ -57,30 +42,7 @@
     awaitsFirstResult = false;
   };
 
-  const markPassage = () => {
-    const target = document.getElementById(decodeURIComponent(location.hash.slice(1))) ?? document.querySelector("main");
-    const passage = target.closest("dt") ?? target;
-    const forms = new Set(asked.get("mots").split(" "));
-    const walker = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT);
-    const texts = [];
-    while (walker.nextNode()) texts.push(walker.currentNode);
-    for (const text of texts.filter((text) => !text.parentElement.closest("script, svg, button, .math, .chiffre"))) {
-      if (Ranking.placesOf(forms, text.data).length) text.replaceWith(...withMarks(text.data, forms));
-    }
-    // The first paragraph with most of the words: one of them alone may come long before.
-    const marks = [...passage.querySelectorAll("mark")].filter((mark) => mark.checkVisibility());
-    const wordsAround = marks.map((mark) => {
-      const { textContent } = mark.closest("p, li, tr, pre, dt, dd, figcaption, h1, h2, h3, h4, div");
-      return [...forms].filter((form) => Ranking.placesOf(new Set([form]), textContent).length).length;
-    });
-    const first = marks[wordsAround.indexOf(Math.max(...wordsAround))];
-    const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-    if (isNewVisit && first?.getBoundingClientRect().bottom > passage.getBoundingClientRect().top + innerHeight / 2) {
-      first.scrollIntoView({ block: "center", behavior: "instant" });
-    }
-  };
-  input.value = asked.get("q") ?? "";
-  if (asked.has("mots")) addEventListener("load", markPassage);
+  input.value = new URLSearchParams(location.search).get("q") ?? "";
 
   const load = () => {
     script = Object.assign(document.createElement("script"), { src: `${root}recherche.js` });

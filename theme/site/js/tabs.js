@@ -16,7 +16,9 @@
   // The build gives a value an R reading only if its whole sentence has one.
   const inPython = new Map([...document.querySelectorAll(".chiffre[data-r]")].map((value) => [value, value.textContent]));
 
+  let language;
   const choose = (name) => {
+    language = name;
     document.documentElement.classList.toggle("en-r", name === "R");
     for (const [value, text] of inPython) value.textContent = name === "R" ? value.dataset.r : text;
     for (const list of lists) {
@@ -48,5 +50,7 @@
       });
     });
   }
-  preferences.follow(() => choose(preferences.get("langage")));
+  preferences.follow(() => {
+    if (preferences.get("langage") !== language) choose(preferences.get("langage"));
+  });
 }

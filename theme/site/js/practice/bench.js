@@ -1,7 +1,6 @@
-// Turns each starter of a workshop into an editor with its buttons, its output and its verdict.
+// Runs the code of each workshop, with its buttons, its output and its verdict. desk.js holds the code itself.
 "use strict";
 {
-  const EDITOR = new URL("../../../vendor/editeur.js", document.currentScript.src);
   const MOST_PRINTED = 20000;
   const INTERRUPTIONS = {
     stop: "Exécution arrêtée. Votre code est intact.",
@@ -11,26 +10,14 @@
   };
 
   const typeset = (text) => text.replace(/ (?=[:;!?»])|(?<=«) /g, "\u202f");
-  const make = (tag, properties, ...children) => {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  };
   const line = (words, className = "") => make("p", { className }, typeset(words));
   const code = (text) => make("code", {}, text);
   const button = (words, className) => make("button", { type: "button", className: `bouton ${className}` }, words);
 
-  let editorScript;
-  const loadEditor = () =>
-    (editorScript ??= new Promise((onload, reject) => {
-      const onerror = () => ((editorScript = undefined), reject("download"));
-      document.head.append(make("script", { src: EDITOR, onload, onerror }));
-    }));
-
   const howToServe = () => [
     line("Cette page est ouverte depuis le disque, où le navigateur refuse de lancer Python et R."),
     make("p", {}, "Dans le dossier du site, lancez ", code("python3 -m http.server"), ", puis ouvrez ", code("http://localhost:8000"), "."),
-    line("Copiez d’abord votre code : il ne vous suivra pas à cette adresse."),
+    line("Votre code ne vous suivra pas à cette adresse : enregistrez-le d’abord, avec « Ma progression »."),
   ];
 
   const inFigures = (numbers) => numbers.map((number) => (Number.isFinite(number) ? +number.toPrecision(7) : "NaN ou infini")).join(", ");
@@ -62,7 +49,6 @@
   class Bench {
     run = button("Exécuter", "plein executer");
     stop = button("Arrêter", "arreter");
-    reset = button("Recommencer", "recommencer");
     progress = make("progress", { hidden: true, ariaLabel: "Téléchargement" });
     output = make("pre", { className: "sortie", hidden: true, tabIndex: 0, role: "group", ariaLabel: "Sortie de votre code" });
     status = make("div", { className: "bilan", role: "status" });
@@ -73,61 +59,28 @@
       this.exercise = exercises[this.language];
       this.engine = engines[this.language];
       this.workshop = workshop;
-      this.key = `atelier.${workshop.id}.${this.language}`;
-      this.code = this.exercise.starter;
-      this.listing = panel.querySelector("div.sourceCode");
-      this.keys = make("span", { className: "touches", id: `${panel.id}-touches` }, typeset("Ctrl + Entrée : exécuter · Ctrl + ] ou [ : indenter"));
+      this.desk = new Desk({
+        panel,
+        name: `${workshop.id}.${this.language}`,
+        starter: this.exercise.starter,
+        onChange: () => this.outdateVerdict(),
+        onRun: () => this.start(),
+        onLoadFailure: () => this.interrupted("download"),
+      });
       this.stop.hidden = true;
-      panel.append(make("div", { className: "commandes" }, this.run, this.stop, this.reset, this.keys), this.progress, this.output, this.status);
+      panel.append(make("div", { className: "commandes" }, this.run, this.stop, this.desk.reset), this.desk.notes, this.progress, this.output, this.status);
 
       this.run.addEventListener("click", () => this.start());
       this.stop.addEventListener("click", () => this.engine.stop("stop"));
-      this.reset.addEventListener("click", () => this.startOver());
-      let saved = null;
-      preferences.follow(() => {
-        if (saved !== (saved = preferences.get(this.key))) this.replace(saved || this.exercise.starter);
-      });
-      // The editor weighs as much as a chapter, so it waits for the reader to come near.
-      const watcher = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && this.mount().catch((reason) => this.interrupted(reason)), { rootMargin: "200px" });
-      watcher.observe(panel);
+      // progress/steps.js shows it.
+      this.markSolved = activity.keep(`reussi.${workshop.id}.${this.language}`, () => {});
     }
 
-    async mount() {
-      await loadEditor();
-      if (this.editor) return;
-      this.editor = createEditor({
-        language: this.language,
-        code: this.code,
-        attributes: { "aria-label": `Votre code ${this.label}`, "aria-describedby": this.keys.id },
-        onChange: (text) => this.changed(text),
-        onRun: () => this.start(),
-      });
-      this.listing.replaceWith(this.editor.element);
-    }
-
-    // An untouched starter is not saved, so that a new edition can improve it.
-    changed(text) {
-      this.code = text;
-      this.discarded = undefined;
-      this.reset.textContent = "Recommencer";
-      preferences.set(this.key, text === this.exercise.starter ? "" : text);
-    }
-
-    replace(text) {
-      if (text === this.code) return;
-      if (this.editor) return this.editor.replace(text);
-      this.listing.querySelector("code").textContent = text;
-      this.changed(text);
-    }
-
-    startOver() {
-      const { code: before, discarded } = this;
-      this.replace(discarded ?? this.exercise.starter);
-      if (discarded !== undefined || before === this.code) return;
-      this.discarded = before;
-      this.reset.textContent = "Reprendre mon code";
-      this.output.hidden = true;
-      this.say("", line("Le code de départ est revenu. « Reprendre mon code » annule ce geste."));
+    // A verdict goes with the code that it judged. The failed case stays in sight while the reader mends it.
+    outdateVerdict() {
+      if (this.isBusy || !this.status.dataset.ton) return;
+      const details = this.status.querySelectorAll(":scope > :not(.verdict)");
+      this.say("", line("Le code a changé depuis le dernier essai : relancez-le.", "perime"), ...details);
     }
 
     say(tone, ...content) {
@@ -156,16 +109,18 @@
         this.engine.stop("stop");
         await running[this.language];
       }
+      const tried = this.desk.code;
       running[this.language] = this.attempt()
         .catch((reason) => this.interrupted(reason))
         .finally(() => {
           running[this.language] = undefined;
           this.showBusy(false);
+          if (this.desk.code !== tried) this.outdateVerdict();
         });
     }
 
     async attempt() {
-      const program = this.code;
+      const program = this.desk.code;
       let printed = "";
       let frame;
       const show = (error) => {
@@ -180,7 +135,7 @@
         if (printed.length > MOST_PRINTED) this.engine.stop("flood");
       };
       show();
-      this.mount().catch(() => {});
+      this.desk.mount().catch(() => {});
       this.say("", line(`Chargement de ${this.label}…`));
       await this.engine.load((value, max) => {
         if (this.progress.hidden) this.say("", line(`Chargement de ${this.label} (${Math.round(max / 1e6)}\u00a0Mo, la première fois)…`));
@@ -191,7 +146,7 @@
       const verdict = await judge(this.engine, program, this.exercise, print);
       show(verdict.error);
       this.say(...told(verdict, this.exercise, this.workshop.querySelectorAll(".erreurs > ul > li")));
-      if (this.status.dataset.ton === "juste") this.workshop.classList.add("reussi");
+      if (this.status.dataset.ton === "juste") this.markSolved("oui");
     }
   }
 
