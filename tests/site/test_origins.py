@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from lxml import html
 from selenium.webdriver import Keys
 
@@ -121,18 +120,18 @@ def test_back_from_another_chapter_finds_the_number(newcomer, numbers):
     assert_back_at(newcomer, number, top)
 
 
-def test_the_page_of_hidden_code_leads_back_to_the_number(newcomer, site_dir):
-    hidden = "main section > p > .chiffre[data-source]:not([data-line], [data-origin=counted])"
-    pages = sorted(site_dir.glob("chapters/*.html"))
-    path = next(p for p in pages if BeautifulSoup(p.read_bytes(), "lxml").select_one(hidden))
-    newcomer.open(f"chapters/{path.name}")
-    value = newcomer.one(hidden)
+def test_the_page_of_hidden_code_leads_back_to_the_number(newcomer, numbers):
+    number = numbers[0]
+    newcomer.open(number.page)
+    value = number.on_screen(newcomer)
+    # As if its chunk were hidden: the book may have no such number.
+    newcomer.run("delete arguments[0].dataset.line", value)
     top = newcomer.run(TOP, value)
     value.click()
     newcomer.all("#origine a")[0].click()
+    newcomer.until(lambda: "/sources/" in newcomer.browser.current_url)
     newcomer.until(lambda: newcomer.browser.find_element("link text", "Revenir au texte")).click()
-    value = newcomer.until(lambda: newcomer.all(f"{hidden}:focus"))[0]
-    assert newcomer.run(TOP, value) == pytest.approx(top, abs=3)
+    assert_back_at(newcomer, number, top)
 
 
 def test_a_solution_opens_only_when_asked_and_closes_on_the_way_back(newcomer, numbers):

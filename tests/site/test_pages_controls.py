@@ -77,20 +77,21 @@ def test_search_opens_the_tab_that_holds_the_match_and_leaves_the_choice(
 ):
     newcomer.open("index.html")
     newcomer.store({"langage": chosen})
-    newcomer.press("/", word)
+    field = newcomer.press("/", word)
     newcomer.until(lambda: newcomer.all("#recherche li"))
     in_sight = """return [...document.querySelectorAll("main mark")].filter((mark) => {
         const { top } = mark.getBoundingClientRect();
         return mark.checkVisibility() && 0 < top && top < innerHeight
       }).map((mark) => [mark.textContent, mark.closest(".onglet")?.dataset.nom])"""
-    newcomer.press(Keys.ENTER)
+    field.send_keys(Keys.ENTER)
+    newcomer.until(lambda: newcomer.all("main mark"))
     newcomer.until(lambda: [word, holder] in newcomer.run(in_sight))
     assert newcomer.stored()["langage"] == chosen
 
 
 def test_a_misspelt_word_is_marked_as_the_book_spells_it(newcomer):
     newcomer.open("index.html")
-    newcomer.press("/", "surapprentisage", Keys.ENTER)
+    newcomer.press("/", "surapprentisage").send_keys(Keys.ENTER)
     marks = newcomer.until(lambda: newcomer.all("main mark"))
     assert "surapprentissage" in {mark.text.lower() for mark in marks}
 

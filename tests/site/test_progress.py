@@ -185,7 +185,8 @@ def test_the_home_page_resumes_at_the_paragraph_where_the_reader_stopped(newcome
     assert title in newcomer.one("#reprise").text
     newcomer.one("#commencer").click()
     newcomer.until(lambda: "mesurer.html#" in newcomer.browser.current_url)
-    newcomer.until(lambda: abs(newcomer.run(TOP, newcomer.all(paragraph)[0]) - top) < 30)
+    reached = newcomer.until(lambda: newcomer.all(paragraph))[0]
+    newcomer.until(lambda: abs(newcomer.run(TOP, reached) - top) < 30)
 
 
 @pytest.mark.both_browsers

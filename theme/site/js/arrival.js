@@ -109,10 +109,9 @@
     const target = document.getElementById(decodeURIComponent(anchor));
     if (target?.closest("div.sourceCode")) showCode(target);
   };
-  // It follows every move within the page's history, a new anchor included. The browser ends that move
+  // One of them follows every move in the history, a new anchor included. The browser ends that move
   // after the event, and would undo a change of address made during it.
-  addEventListener("popstate", () => setTimeout(arrive));
-  addEventListener("pageshow", arrive);
+  for (const type of ["popstate", "pageshow"]) addEventListener(type, () => setTimeout(arrive));
   // A trip that came from another page ends when this one is left.
   back.addEventListener("click", closeWhatWasOpened);
 
