@@ -3,10 +3,9 @@
 
 const SCRIPT = /<script/i;
 const PAGE_BREAK = /\\(newpage|pagebreak)|\f/;
-// parse/chapter.py tells the pages that are left to another engine in the same way.
-const NAMES_ENGINE = /^ *engine: *["']?(?!["']|chiffres)\w/m;
-const NEEDS_US = /\b(record|fmt|depends)\(|^#\| *(record|given):|^given:/m;
-const CHUNK_LANGUAGE = /^[\s>*+-]*```+\s*\{ *([A-Za-z]\w*)[ ,}]/gm;
+// parse/ownership.py applies the same rules to the same text.
+const OWNERSHIP = JSON.parse(Deno.readTextFileSync(new URL("ownership.json", import.meta.url)));
+const PROJECT_DIR = decodeURIComponent(new URL(import.meta.url).pathname).replace(/\/_extensions\/.*$/, "");
 
 let quarto;
 let renderLock;
@@ -34,13 +33,33 @@ function markPage(name) {
   }
 }
 
+// The page's text with its includes expanded. Quarto resolves a nested include from the page too.
+function expanded(page, file = page, stack = []) {
+  const path = Deno.realPathSync(file);
+  if (stack.includes(path)) return "";
+  const expandLine = (line) => {
+    const target = line.match(OWNERSHIP.include)?.slice(1).find(Boolean);
+    if (!target || target.endsWith(".ipynb")) return line;
+    const folder = target.startsWith("/") ? PROJECT_DIR : page.replace(/[^/]*$/, ".");
+    try {
+      return expanded(page, `${folder}/${target}`, [...stack, path]);
+    } catch {
+      // `chiffres pre-render` reports the file that cannot be included, with its place.
+      return line;
+    }
+  };
+  return readText(path).replace(/\n$/, "").split("\n").map(expandLine).join("\n");
+}
+
 function isOurs(file) {
-  const text = readText(file);
-  const head = text.match(/^\s*---\n[\s\S]*?\n(---|\.\.\.)/)?.[0] ?? "";
-  const languages = [...text.matchAll(CHUNK_LANGUAGE)].map((match) => match[1].toLowerCase());
-  return !NAMES_ENGINE.test(head) && (!/^jupyter:/m.test(head) || NEEDS_US.test(text)) &&
-    (languages.every((name) => ["mermaid", "dot", "ojs"].includes(name)) ||
-      languages.some((name) => ["python", "r"].includes(name)));
+  const text = expanded(file);
+  const frontMatter = text.match(OWNERSHIP.front_matter)?.[0] ?? "";
+  if (frontMatter.match(OWNERSHIP.names_another_engine)) return false;
+  if (frontMatter.match(OWNERSHIP.names_a_kernel) && !text.match(OWNERSHIP.needs_chiffres)) return false;
+  const languages = [...text.matchAll(OWNERSHIP.chunk_language)]
+    .map((match) => match[1].toLowerCase())
+    .filter((language) => !OWNERSHIP.languages_drawn.includes(language));
+  return !languages.length || languages.some((language) => OWNERSHIP.languages_run.includes(language));
 }
 
 function chiffres(project, command, env = {}) {
@@ -226,8 +245,7 @@ export default {
     quarto = api;
     Deno.env.set("CHIFFRES_QUARTO", JSON.stringify([Deno.cwd(), ...Deno.args]));
     newSession();
-    const dir = decodeURIComponent(new URL(import.meta.url).pathname).replace(/\/_extensions\/.*$/, "");
-    checkBeforePublishing({ dir });
+    checkBeforePublishing({ dir: PROJECT_DIR });
   },
 
   launch(project) {

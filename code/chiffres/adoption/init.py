@@ -3,16 +3,13 @@
 import shutil
 from pathlib import Path
 
-from chiffres.base.files import TOOL
+from chiffres.base.files import EXTENSION
 
 
 def init(root: Path) -> list[str]:
-    # A wheel carries the extension inside the package; a checkout has it beside `code/`.
-    packaged = TOOL / "extension"
-    source = packaged if packaged.is_dir() else TOOL.parent.parent / "_extensions/chiffres"
     target = root / "_extensions/chiffres"
-    if source.resolve() != target.resolve():
-        shutil.copytree(source, target, dirs_exist_ok=True)
+    if EXTENSION.resolve() != target.resolve():
+        shutil.copytree(EXTENSION, target, dirs_exist_ok=True)
     done = ["wrote _extensions/chiffres/"]
     if not any(root.glob("_quarto.y*ml")):
         (root / "_quarto.yml").write_text("project:\n  type: default\n")

@@ -63,7 +63,7 @@ def scan(paths: Iterable[Path], lang: str) -> Report:
         root = project.root if project else file.parent
         name = os.path.relpath(file)
         try:
-            chapter = parse_chapter(name, Source.read(Path(), name, root))
+            chapter = parse_chapter(name, Source.read(Path(), name, root), r)
         except BookError as error:
             report.findings.append(error.finding)
             continue

@@ -11,6 +11,9 @@ from chiffres.base.findings import BookError, Place
 
 VERSION = "0.3.0"
 TOOL = Path(__file__).resolve().parents[1]
+# A wheel carries the Quarto extension inside the package; a checkout has it beside `code/`.
+_PACKAGED = TOOL / "extension"
+EXTENSION = _PACKAGED if _PACKAGED.is_dir() else TOOL.parent.parent / "_extensions/chiffres"
 MAX_SOURCE_BYTES = 5_000_000
 ABSENT = "absent"
 BUILD_PRODUCTS = {".git", ".gitignore", ".quarto", ".chiffres", "__pycache__", "_book", "_site"}

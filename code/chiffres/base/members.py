@@ -18,9 +18,10 @@ class Table(NamedTuple):
     keys: Sequence[Any] | None
 
 
-def _slug(key: Any) -> str:
+def slug(key: Any) -> str:
+    """A key as it stands in a member's name: "Reste à voir" gives "reste_a_voir"."""
     if isinstance(key, tuple):
-        return ".".join(map(_slug, key))
+        return ".".join(map(slug, key))
     if isinstance(key, float):
         key = f"{key:.12g}"
     text = unicodedata.normalize("NFKD", str(key).lower().replace("œ", "oe"))
@@ -80,7 +81,7 @@ def _members(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, value
     for key, child in children or ():
         if not _is_missing(child):
-            yield from _members(name if key == () else f"{name}.{_slug(key)}", child)
+            yield from _members(name if key == () else f"{name}.{slug(key)}", child)
 
 
 def members(name: str, value: Any) -> list[tuple[str, Any]]:

@@ -1,19 +1,34 @@
 """Given values: inputs that stand as literals in the code, and may be stated in a front matter."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from chiffres.base.findings import Finding, Place
 from chiffres.book.values import GIVEN, Value
-from chiffres.parse.blocks import Chapter, Chunk, Declared
-from chiffres.parse.code.bindings import NUMBER, assigns, literals_of, without_comments
+from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.names import absolute
+from chiffres.run.units import takes_parameters
 
 
-def givens_of(chapter: Chapter) -> Iterator[Value | Finding]:
+def givens_of(chapter: Chapter, parameters: Collection[str]) -> Iterator[Value | Finding]:
+    """Each given value of the chapter, or a finding in its place.
+
+    `parameters` are the names that `-P` sets in this command.
+    """
     for chunk in chapter.chunks:
-        for item in chunk.givens:
-            yield from _in_code(item, chunk, chapter)
+        for item, literal in chunk.literals:
+            name, place = absolute(item.name, chapter.prefix), chunk.code.locate(literal.start)
+            if not chunk.options["eval"]:
+                message = f"'{name}' is given, but this page's options do not run this chunk"
+                yield Finding(item.place, "value", message, "give it in a chunk that is run")
+            elif takes_parameters(chunk) and item.expression in parameters:
+                message = f"'{name}' is given, but -P replaces '{item.expression}'"
+                yield Finding(place, "value", message, "quote a parameter with inline code")
+            else:
+                name += literal.member
+                yield Value(
+                    name, literal.value, GIVEN, place, chapter.name, chunk=chunk, format=item.format
+                )
     for name, number, place in chapter.givens:
         yield _stated(absolute(name, chapter.prefix), number, place, chapter)
 
@@ -27,45 +42,12 @@ def _stated(name: str, number: str, place: Place, chapter: Chapter) -> Value | F
     return Finding(place, "value", message, "write it as 50 or 0.3")
 
 
-def _in_code(item: Declared, chunk: Chunk, chapter: Chapter) -> Iterator[Value | Finding]:
-    name, sought, code = absolute(item.name, chapter.prefix), item.expression, chunk.code
-    found, is_number = literals_of(code.text, sought), re.fullmatch(NUMBER, sought)
-    if not found:
-        lack = f"does not hold {sought}" if is_number else f"gives '{sought}' no plain number"
-        fix = f"write it there, or say which variable holds it: #| given: [{item.name} = variable]"
-        if item.place == chunk.place:
-            fix += "; or add ': alone' to it in the other tab"
-        yield Finding(item.place, "value", f"'{name}' is given, but this chunk {lack}", fix)
-    elif is_number and found[1:]:
-        message = f"{sought} stands {len(found)} times in this chunk: which one is '{name}'?"
-        yield Finding(item.place, "value", message, "put it in a variable, and give that")
-    elif assigns(code.text, sought) and not _is_read(sought, code.language, chapter):
-        message = f"no code reads '{sought}', so the given value '{name}' is only a typed number"
-        yield Finding(code.locate(found[0][0].start), "value", message, "use it, or mark a fact")
-    for literal in (literal for literals in found for literal in literals):
-        place = code.locate(literal.start)
-        yield Value(
-            name + literal.member,
-            literal.value,
-            GIVEN,
-            place,
-            chapter.name,
-            chunk=chunk,
-            format=item.format,
-        )
-
-
-def _is_read(variable: str, language: str, chapter: Chapter) -> bool:
-    codes = (chunk.code.text for chunk in chapter.chunks if chunk.code.language == language)
-    word = rf"(?<!\w){re.escape(variable)}(?!\w)"
-    return len(re.findall(word, without_comments("\n".join(codes)))) > 1
-
-
 def masked(chunk: Chunk) -> str:
-    """The chunk's code with an unknown name for each given, which so counts as computed."""
+    """The chunk's code with each given literal replaced by an unknown name of the same length.
+
+    The check for typed numbers reads this text, and so takes a given for a computed value.
+    """
     text = chunk.code.text
-    for item in chunk.givens:
-        for literals in literals_of(chunk.code.text, item.expression):
-            for _, _, start, end in literals:
-                text = text[:start] + "G" * (end - start) + text[end:]
+    for _, literal in chunk.literals:
+        text = text[: literal.start] + "G" * (literal.end - literal.start) + text[literal.end :]
     return text

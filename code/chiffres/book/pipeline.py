@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from babel import UnknownLocaleError
 
@@ -12,6 +13,7 @@ from chiffres.base.report import say
 from chiffres.base.yamls import has_key
 from chiffres.book.contents import Book
 from chiffres.book.givens import givens_of
+from chiffres.book.origins import Origin, Question, answers, code_to_parse, origin_from
 from chiffres.book.outputs import output_faults
 from chiffres.book.quotations import resolve
 from chiffres.book.readings import add_readings
@@ -19,49 +21,55 @@ from chiffres.book.values import COUNTED, GIVEN, Value
 from chiffres.parse import options
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.chapter import parse_chapter
+from chiffres.parse.code.producers import Producers
+from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.names import absolute, names_in
 from chiffres.parse.source import Source
 from chiffres.project.configuration import Project
 from chiffres.run.schedule import Runner
 from chiffres.run.units import Unit, is_evaluated, options_in, takes_parameters, units_of
 
-Givens = list[Value | Finding]
-
 
 def open_book(project: Project, only: Sequence[str] = ()) -> Book:
+    """Reads the project's chapters, runs the code that is stale, and resolves the quotes.
+
+    With `only`, these chapters alone are judged, and others run only if their values are needed.
+    What stops a build is in the book's `faults`. A bad configuration raises `BookError`.
+    """
     try:
         locale_of(project.lang)
     except (UnknownLocaleError, ValueError):
         raise BookError(project.place_of("lang:"), f"unknown language '{project.lang}'") from None
     project.call_hook("prepare", project)
-    read = [_read(project, name) for name in project.chapters]
-    chapters = [chapter for chapter, _ in read]
+    r = RParser(project.state_dir / "r-syntax.json")
+    chapters = [_read(project, name, r) for name in project.chapters]
     book = Book(project, chapters, [c for c in chapters if not only or c.name in only])
-    _plan(book, dict(read))
+    _plan(book)
     _count(book)
-    _run(book)
+    _run(book, r)
     _resolve(book)
     if project.settings.get("readings") == "both":
         add_readings(book)
     return book
 
 
-def _read(project: Project, name: str) -> tuple[Chapter, Givens]:
-    def parsed() -> tuple[Chapter, Givens]:
-        chapter = parse_chapter(name, source)
-        return chapter, list(givens_of(chapter))
-
+def _read(project: Project, name: str, r: RParser) -> Chapter:
     try:
         source = Source.read(project.root, name)
         # The text of a notebook is not kept.
         inputs = {n: text or file_digest(project.root / n) for n, text in source.files.items()}
-        chapter, givens = project.memos.remembered(f"chapter {name}", inputs, parsed)
+        chapter = project.memos.remembered(
+            f"chapter {name}",
+            inputs,
+            lambda: parse_chapter(name, source, r),
+            lambda _: not r.failure,
+        )
         has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
         if chapter.is_ours and has_code and not chapter.faults:
             _apply_page_options(project, chapter)
     except BookError as error:
-        return Chapter(name, faults=[error.finding]), []
-    return chapter, givens
+        return Chapter(name, faults=[error.finding])
+    return chapter
 
 
 def _apply_page_options(project: Project, chapter: Chapter) -> None:
@@ -103,9 +111,9 @@ def _place_of(project: Project, chapter: Chapter, key: str) -> Place:
     return project.place_of(f"{key}:")
 
 
-def _plan(book: Book, givens: dict[Chapter, Givens]) -> None:
+def _plan(book: Book) -> None:
     for chapter in book.all_chapters:
-        for given in givens[chapter]:
+        for given in givens_of(chapter, book.project.invocation.params):
             if isinstance(given, Value):
                 book.values.add_given(given)
             else:
@@ -188,7 +196,20 @@ def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
     return [unit for unit in book.units if unit.chapter in chapters or unit in own]
 
 
-def _run(book: Book) -> None:
+def _origins(book: Book, r: RParser, unit: Unit, questions: list[Question]) -> list[Origin]:
+    def answered() -> list[Producers]:
+        if unit.language == "r":
+            r.prepare(code for u in book.results if u.language == "r" for code in code_to_parse(u))
+        return answers(unit, questions, r)
+
+    inputs = unit.key, questions
+    found = book.project.memos.remembered(
+        f"origins {unit}", inputs, answered, lambda _: not r.failure
+    )
+    return [origin_from(*pair, unit) for pair in zip(found, questions, strict=True)]
+
+
+def _run(book: Book, r: RParser) -> None:
     runner, names = Runner(book.project, book.units), {chapter.name for chapter in book.chapters}
     wanted = [unit for unit in book.units if unit.chapter in names]
     runner.run(wanted)
@@ -205,7 +226,7 @@ def _run(book: Book) -> None:
     for name, files in {unit.chapter: files for unit, files in book.not_recomputed.items()}.items():
         say(f"{name} was not recomputed ({files[0]} is missing): using its committed results")
     for unit, result in book.results.items():
-        book.values.add_result(unit, result)
+        book.values.add_result(unit, result, partial(_origins, book, r))
         for step, events in zip(unit.steps, result.steps, strict=True):
             if isinstance(step.origin, Chunk):
                 book.events[step.origin] = events

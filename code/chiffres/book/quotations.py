@@ -8,6 +8,7 @@ from decimal import Decimal
 from chiffres.base.findings import BookError, suggestion
 from chiffres.base.formats import MINUS, FormatError, default_format, display, inline_format
 from chiffres.base.markdown import PUNCTUATION, markdown_text
+from chiffres.book.origins import ranges
 from chiffres.book.values import Value, Values
 from chiffres.kernel.recording import scalar
 from chiffres.parse.blocks import LANGUAGES
@@ -69,11 +70,10 @@ class Quotation:
 
 
 def _source_of(value: Value) -> dict[str, str]:
-    place, chunk, _ = value.source
-    data = {"source": f"{place.file}:{place.line}"}
-    if chunk and chunk.shown and chunk.label:
-        line = max(1, place.line - chunk.code.place().line + 1)
-        data["line"] = f"{value.chapter}#{chunk.label}:{line}"
+    source = value.source
+    data = {"source": str(source)}
+    if (chunk := source.chunk) and chunk.shown and chunk.label:
+        data["line"] = f"{value.chapter}#{chunk.label}:{ranges(source.chunk_lines)}"
     return data
 
 
@@ -91,7 +91,9 @@ def _value_of(terms: list[str], values: Values, language: str) -> Value | None:
     first = min(operands, key=lambda v: (v.origin != (language or "python"), not v.is_computed))
     number = scalar(SIGNS[terms[1]](Decimal(str(left + 0)), Decimal(str(right + 0))))
     differs = next((value.differs for value in operands if value.differs), "")
-    return replace(first, name=" ".join(terms), value=number, differs=differs, operands=operands)
+    is_shown = all(value.source.is_shown for value in operands if value.is_computed)
+    source = first.source._replace(is_shown=is_shown)
+    return replace(first, name=" ".join(terms), value=number, differs=differs, computed_at=source)
 
 
 def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quotation:

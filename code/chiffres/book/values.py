@@ -1,18 +1,17 @@
 """The book's named values: given in a front matter, recorded by a chunk, or inline code."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from chiffres.base.findings import Finding, Place
 from chiffres.base.formats import Scalar
-from chiffres.book.origins import Origin, origin_of, recorded_in
+from chiffres.book.origins import Origin, Question, at_place
 from chiffres.parse.blocks import LANGUAGES, Chunk, Declared
 from chiffres.parse.markup import Quote
 from chiffres.parse.names import NAME, absolute
 from chiffres.run.results import Result
-from chiffres.run.units import Event, Step, Unit
+from chiffres.run.units import Event, Unit
 
 GIVEN = "given"
 COUNTED = "counted"
@@ -36,26 +35,21 @@ class Value:
     format: str = ""
     # The name of the dict, vector or table that it was recorded with.
     container: str = ""
-    # The code that was read to get it, and the chunks that had run by then.
-    expression: str = ""
-    earlier: list[Chunk] = field(default_factory=list, compare=False, repr=False)
-    # For a difference or a ratio.
-    operands: tuple["Value", ...] = ()
+    # The code that computed it, if that was looked for.
+    computed_at: Origin | None = field(default=None, compare=False, repr=False)
 
     @property
     def is_computed(self) -> bool:
         return self.origin in LANGUAGES
 
-    @cached_property
+    @property
     def source(self) -> Origin:
-        """The line that computed it, or else where it was recorded."""
-        if computed := [value.source for value in self.operands if value.is_computed]:
-            return computed[0]._replace(is_shown=all(each.is_shown for each in computed))
-        member = self.name.rpartition(".")[2] if self.container else ""
-        found = self.expression and origin_of(self.expression, member, self.earlier)
-        is_in_sight = bool(self.chunk and self.chunk.shown)
-        is_in_option = self.chunk and self.place == self.chunk.place_of("record")
-        return found or Origin(self.place, self.chunk, is_in_sight and not is_in_option)
+        """The lines that computed it, or else the line where it is written or recorded."""
+        return self.computed_at or at_place(self.place, self.chunk)
+
+
+# Gives the origin of each of a unit's values.
+FindOrigins = Callable[[Unit, list[Question]], list[Origin]]
 
 
 class Values:
@@ -106,41 +100,65 @@ class Values:
     def usual_format(self, name: str) -> str:
         return next((v.format for v in self.by_name.get(name, {}).values() if v.format), "")
 
-    def add_result(self, unit: Unit, result: Result) -> None:
-        repeats: Counter[str] = Counter()
-        chunks: list[Chunk] = []
-        for step, events in zip(unit.steps, result.steps, strict=True):
-            chunks += [step.origin] if isinstance(step.origin, Chunk) else []
-            for event in events:
-                if event["type"] == "value":
-                    self.add(_recorded(event, step, unit, list(chunks)))
-                elif event["type"] == "inline" and isinstance(step.origin, Quote):
-                    name = f"{unit.chapter} `{{{unit.language}}} {' '.join(step.code.split())}`"
-                    repeats[name] += 1
-                    self.inline[step.origin] = Value(
-                        name + (f"#{repeats[name]}" if repeats[name] > 1 else ""),
-                        *(event["value"], unit.language, step.place(), unit.chapter),
-                        is_markdown=bool(event.get("markdown")),
-                        by_format=tuple((rank, text) for rank, text in event.get("by_format", ())),
-                        expression=step.code.strip(),
-                        earlier=list(chunks),
-                    )
+    def add_result(self, unit: Unit, result: Result, origins: FindOrigins | None = None) -> None:
+        """Adds what this unit recorded and what its inline code gave."""
+        found = list(_values_in(unit, result))
+        if origins:
+            answers = origins(unit, [question for _, question in found])
+            found = [
+                (replace(value, computed_at=answer), question)
+                for (value, question), answer in zip(found, answers, strict=True)
+            ]
+        for value, question in found:
+            quote = unit.steps[question.step].origin
+            if isinstance(quote, Quote) and not question.line:
+                self.inline[quote] = value
+            else:
+                self.add(value)
 
 
-def _recorded(event: Event, step: Step, unit: Unit, earlier: list[Chunk]) -> Value:
+def _values_in(unit: Unit, result: Result) -> Iterator[tuple[Value, Question]]:
+    repeats: Counter[str] = Counter()
+    for position, (step, events) in enumerate(zip(unit.steps, result.steps, strict=True)):
+        for event in events:
+            if event["type"] == "value":
+                yield _recorded(event, position, unit)
+            elif event["type"] == "inline" and isinstance(step.origin, Quote):
+                name = f"{unit.chapter} `{{{unit.language}}} {' '.join(step.code.split())}`"
+                repeats[name] += 1
+                value = Value(
+                    name=f"{name}#{repeats[name]}" if repeats[name] > 1 else name,
+                    value=event["value"],
+                    origin=unit.language,
+                    place=step.place(),
+                    chapter=unit.chapter,
+                    is_markdown=bool(event.get("markdown")),
+                    by_format=tuple((rank, text) for rank, text in event.get("by_format", ())),
+                )
+                yield value, Question(position, 0, step.code.strip(), "")
+
+
+def _recorded(event: Event, position: int, unit: Unit) -> tuple[Value, Question]:
+    step = unit.steps[position]
     chunk = step.origin if isinstance(step.origin, Chunk) else None
     whole, place = event.get("of") or event["name"], step.place(event["line"])
-    if chunk and not event["line"]:
-        item = next(item for item in chunk.records if item.name == whole)
-    else:
-        expression = recorded_in(step.line(event["line"]))
-        stated = event.get("format", ""), event["tolerance"], event.get("differs", "")
-        item = Declared(whole, expression, place, *stated)
-    return Value(
-        *(absolute(event["name"], unit.prefix), event["value"], unit.language, place, unit.chapter),
-        *(item.tolerance, chunk, item.differs),
+    # Line 0 is the `record` option, whose expressions may themselves call `record`.
+    listed = chunk.records if chunk and not event["line"] else []
+    item = next((item for item in listed if item.name == whole), None) or Declared(
+        whole, "", place, event.get("format", ""), event["tolerance"], event.get("differs", "")
+    )
+    value = Value(
+        name=absolute(event["name"], unit.prefix),
+        value=event["value"],
+        origin=unit.language,
+        place=place,
+        chapter=unit.chapter,
+        tolerance=item.tolerance,
+        chunk=chunk,
+        differs=item.differs,
         format=item.format,
         container=absolute(whole, unit.prefix) if "of" in event else "",
-        expression=item.expression,
-        earlier=earlier,
     )
+    member = event["name"].removeprefix(whole).removeprefix(".")
+    line = event["line"] if chunk else max(event["line"], 1)
+    return value, Question(position, line, item.expression, member)

@@ -21,12 +21,12 @@ def explain(name: str, book: Book) -> Iterator[str]:
         tolerance = f", tolerance {value.tolerance}" if value.tolerance else ""
         reason = f", not compared: {value.differs}" if value.differs else ""
         yield f"{value.name} = {value.value} ({value.origin}{tolerance}{reason})"
-        place, chunk, _ = value.source
+        source, chunk = value.source, value.source.chunk
         label = f", in the chunk {chunk.label}" if chunk and chunk.label else ""
-        yield f"  made at {place}{label}"
+        yield f"  made at {source}{label}"
         if chunk:
             for number, line in enumerate(chunk.code.text.split("\n"), 1):
-                yield f"  {'>' if chunk.code.place(number).line == place.line else ' '} | {line}"
+                yield f"  {'>' if number in source.chunk_lines else ' '} | {line}"
     for quote, quotation in book.quotations.items():
         if quotation.value in values or name in quote.names:
             yield f"quoted as {quotation.text} at {quote.place}\n    | {quote.sentence}"

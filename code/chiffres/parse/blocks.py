@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from chiffres.base.findings import Finding, Place
+from chiffres.parse.code.literals import Literal
 from chiffres.parse.markup import Passage
 from chiffres.parse.options import Options
 from chiffres.parse.source import Source
@@ -64,6 +65,8 @@ class Chunk:
     head: list[str]
     records: list[Declared] = field(default_factory=list)
     givens: list[Declared] = field(default_factory=list)
+    # The numbers that stand in its code for its givens.
+    literals: list[tuple[Declared, Literal]] = field(default_factory=list)
 
     @property
     def label(self) -> str:

@@ -14,13 +14,14 @@ from chiffres.base.findings import BookError, Finding, Place
 from chiffres.base.yamls import Expression, entries, load_yaml, scalars_in
 from chiffres.parse import options as cell_options
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Metadata, stand_in
+from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.declared import OUR_OPTIONS, read_declarations
 from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
 from chiffres.parse.options import READ_BY_READERS, dashed
+from chiffres.parse.ownership import DRAWN_BY_QUARTO, is_ours, languages_in
 from chiffres.parse.source import Source
 
-DRAWN_BY_QUARTO = ("mermaid", "dot", "ojs")
 SHOWN_METADATA = ("title", "subtitle", "description", "abstract")
 # Without `code`, indented text stays prose, as it does in Pandoc's footnotes and definitions.
 BLOCKS = MarkdownIt("zero").enable(["fence", "list", "blockquote", "heading"]).disable("inline")
@@ -30,29 +31,17 @@ PANDOC_INFO = re.compile(r"[^\s{]*\s*(\{.*\})?")
 MAX_FALSE_FENCES = 20
 OPTION_LINE = re.compile(r"#\s*\| ?(.*)")
 KNITR_STYLE = re.compile(r"[\w.-]+\s*(=|,|$)")
-CHUNK_LANGUAGE = re.compile(r"^[\s>*+-]*```+\s*\{ *([A-Za-z]\w*)[ ,}]", re.MULTILINE)
-# The engine tells the pages that it leaves to another in the same way.
-NAMES_ENGINE = re.compile(r"^ *engine: *[\"']?(?![\"']|chiffres)\w", re.MULTILINE)
-NAMES_KERNEL = re.compile(r"^jupyter:", re.MULTILINE)
-NEEDS_US = re.compile(r"\b(record|fmt|depends)\(|^#\| *(record|given):|^given:", re.MULTILINE)
 # Our options, with the lines that continue them. No engine sees them.
 OURS = re.compile(rf"^({'|'.join(OUR_OPTIONS)}):.*(\n[ \]-].*)*\n?", re.MULTILINE)
 CONTEXTS: dict[str, Context] = {"fig-alt": "plain", "filename": "plain", "title": "heading"}
 
 
-def parse_chapter(name: str, source: Source) -> Chapter:
-    return _Parser(name, source).parse()
+def parse_chapter(name: str, source: Source, r: RParser | None = None) -> Chapter:
+    """The chapter in this source. What is wrong with it is in its `faults`.
 
-
-def _is_ours(name: str, text: str, languages: set[str]) -> bool:
-    front_matter = re.match(r"\s*---\n.*?\n(---|\.\.\.)", text, re.DOTALL)
-    head = front_matter[0] if front_matter else ""
-    return (
-        name.lower().endswith(".qmd")
-        and not NAMES_ENGINE.search(head)
-        and (not NAMES_KERNEL.search(head) or bool(NEEDS_US.search(text)))
-        and (languages <= set(DRAWN_BY_QUARTO) or bool(languages & set(LANGUAGES)))
-    )
+    R is started if the chapter's `given` or `record` options concern R code that `r` has not seen.
+    """
+    return _Parser(name, source).parse(r or RParser())
 
 
 def _place_of(places: dict[str, Place], chunk: Place, key: str) -> Place:
@@ -83,16 +72,15 @@ class _Lines:
 class _Parser:
     def __init__(self, name: str, source: Source) -> None:
         text = "\n".join(source.lines)
-        self.languages = {language.lower() for language in CHUNK_LANGUAGE.findall(text)}
-        is_ours = _is_ours(name, text, self.languages)
-        self.chapter = Chapter(name, text, is_ours=is_ours, files=source.files)
+        self.languages = languages_in(text)
+        self.chapter = Chapter(name, text, is_ours=is_ours(name, text), files=source.files)
         self.source, self.defaults = source, dict(cell_options.DEFAULTS)
 
     def refuse(self, place: Place, message: str, fix: str = "") -> None:
         if self.chapter.is_ours:
             self.chapter.faults.append(Finding(place, "source", message, fix))
 
-    def parse(self) -> Chapter:
+    def parse(self, r: RParser) -> Chapter:
         lines = self.source.lines
         start = next((index for index, line in enumerate(lines) if line.strip()), 0)
         position = body = self.metadata(start, len(lines), is_front=True) or 0
@@ -105,7 +93,7 @@ class _Parser:
         for chunk in self.chapter.chunks:
             chunk.options = self.defaults | chunk.written
         if self.chapter.is_ours:
-            self.chapter.faults += read_declarations(self.chapter)
+            self.chapter.faults += read_declarations(self.chapter, r)
             self.add_prefix()
         return self.chapter
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from chiffres.base.findings import BookError, Finding
 from chiffres.base.formats import FORMAT, KNOWN
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Declared
-from chiffres.parse.code.bindings import assigns, literals_of
+from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.divs import with_fences
+from chiffres.parse.givens import ChapterCode, find_givens
 from chiffres.parse.markup import QUOTE, Located
 from chiffres.parse.names import NAME, absolute
 
@@ -18,7 +19,8 @@ TOLERANCE = re.compile(r"(?:±|\+-)\s*(\d*\.?\d+(?:e-?\d+)?)")
 BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 
 
-def read_declarations(chapter: Chapter) -> Iterator[Finding]:
+def read_declarations(chapter: Chapter, r: RParser) -> Iterator[Finding]:
+    """Fills each chunk's `records`, `givens` and `literals`, and yields the faults in them."""
     for chunk in chapter.chunks:
         yield from _shortcodes_in(chunk, chapter.prefix)
         try:
@@ -26,9 +28,11 @@ def read_declarations(chapter: Chapter) -> Iterator[Finding]:
             chunk.givens = list(_items(chunk, "given", [name for name, *_ in chapter.givens]))
         except BookError as error:
             yield error.finding
+    code = ChapterCode(chapter, r)
     for one, others in _twins(chapter):
-        _share_records(one, others, chapter.prefix)
-        _share_givens(one, others, chapter.prefix)
+        _share_records(one, others, code)
+        _share_givens(one, others, code)
+    yield from find_givens(code)
 
 
 def _shortcodes_in(chunk: Chunk, prefix: str) -> Iterator[Finding]:
@@ -93,18 +97,23 @@ def _twins(chapter: Chapter) -> Iterator[tuple[Chunk, list[Chunk]]]:
                 yield one, others[rank:] + others[:rank][::-1]
 
 
-def _share_records(one: Chunk, others: list[Chunk], prefix: str) -> None:
+def _share_records(one: Chunk, others: list[Chunk], code: ChapterCode) -> None:
+    """The other tab records the same variables, if it assigns them and does not list the name."""
+    prefix = code.chapter.prefix
     listed = {absolute(item.name, prefix) for other in others for item in other.records}
-    for item in (item for item in one.records if absolute(item.name, prefix) not in listed):
-        for twin in [other for other in others if assigns(other.code.text, item.expression)][:1]:
-            twin.records.append(item)
+    for item in one.records:
+        if absolute(item.name, prefix) not in listed:
+            holders = (other for other in others if code.assigns(other, item.expression))
+            if twin := next(holders, None):
+                twin.records.append(item)
 
 
-def _share_givens(one: Chunk, others: list[Chunk], prefix: str) -> None:
-    """An input that the other tab lacks is shared all the same, and so becomes a finding."""
+def _share_givens(one: Chunk, others: list[Chunk], code: ChapterCode) -> None:
+    """The other tab must hold the same inputs. One that it lacks becomes a finding there."""
+    prefix = code.chapter.prefix
     listed = {absolute(item.name, prefix) for other in others for item in other.givens}
     for item in one.givens:
         if absolute(item.name, prefix) not in listed and not item.is_alone:
-            holders = (other for other in others if literals_of(other.code.text, item.expression))
+            holders = (other for other in others if code.literals(other).holds(item.expression))
             twin = next(holders, others[0])
             twin.givens.append(replace(item, place=twin.place))

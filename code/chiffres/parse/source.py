@@ -10,8 +10,9 @@ from pathlib import Path
 
 from chiffres.base.files import read_text
 from chiffres.base.findings import BookError, Place
+from chiffres.parse.ownership import RULES
 
-INCLUDE = re.compile(r"""\s*\{\{< include +(?:"(.+)"|'(.+)'|(\S+)) *>\}\}\s*""")
+INCLUDE = re.compile(RULES["include"])
 MAX_LINES = 200_000
 
 

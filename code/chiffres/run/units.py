@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -155,7 +156,13 @@ def _for_knitr(format: Format) -> str:
 
 
 def _r_settings(chapter: Chapter, project: Project) -> dict[str, Any]:
-    reads_all = "rmarkdown::metadata" in chapter.text
+    # R gets the whole front matter only if its code may read rmarkdown's `metadata`, since an edit
+    # to the title then runs it again. Any use of that word counts, as in `get("metadata")`.
+    chunks = [chunk for chunk in chapter.chunks if chunk.code.language != "python"]
+    codes = [line for chunk in chunks for line in (*chunk.head, chunk.code.text)]
+    codes += [q.expression for p in chapter.passages for q in p.quotes if q.language == "r"]
+    codes.append(project.settings.get("setup", {}).get("r", ""))
+    reads_all = any(re.search(r"\bmetadata\b", code) for code in codes)
     declared = chapter.metadata.get("params") or {}
     return {
         "formats": [_for_knitr(format) for format in chapter.formats.values()],

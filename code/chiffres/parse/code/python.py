@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from chiffres.parse.code.tree import Kind, Node, UnreadableError, line_starts, parsable
+from chiffres.parse.code.tree import IMPORTED, UNPACKED, Kind, Node, UnreadableError, line_starts, parsable
 
 MODULES = ("np", "numpy", "pd", "pandas", "pl", "polars", "math", "chiffres")
 TIMED = re.compile(r"^( *)(%time +)", re.MULTILINE)
@@ -18,6 +18,7 @@ def _without_magics(code: str) -> str:
 
 
 def python_tree(code: str) -> Node:
+    """A sequence of the code's statements. Raises `UnreadableError` if it does not parse."""
     plain = parsable(code)
     for text in (plain, _without_magics(plain)):
         try:
@@ -38,8 +39,8 @@ class _Converter:
     def start(self, node: ast.AST) -> int:
         return self.lines[getattr(node, "lineno", 1) - 1] + getattr(node, "col_offset", 0)
 
-    def end(self, node: ast.expr) -> int:
-        return self.lines[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+    def end(self, node: ast.AST) -> int:
+        return self.lines[getattr(node, "end_lineno", 1) - 1] + getattr(node, "end_col_offset", 0)
 
     def source(self, node: ast.expr) -> str:
         return self.code[self.start(node) : self.end(node)]
@@ -51,7 +52,10 @@ class _Converter:
         return Node(kind, start, text, [self.one(node) for node in nodes])
 
     def one(self, node: ast.AST) -> Node:
-        start = self.start(node)
+        placed = node.context_expr if isinstance(node, ast.withitem) else node
+        return self.expression(node, self.start(placed))._replace(end=self.end(placed))
+
+    def expression(self, node: ast.AST, start: int) -> Node:
         match node:
             case ast.Name():
                 return Node("name", start, self.source(node))
@@ -64,16 +68,18 @@ class _Converter:
                 return self.call(node)
             case ast.Expr(value) | ast.FormattedValue(value):
                 return self.one(value)
-            case ast.keyword(name, value):
-                return self.one(value)._replace(key=self.code[start : start + len(name or "")])
+            case ast.keyword(str() as name, value):
+                return self.one(value)._replace(key=self.code[start : start + len(name)])
+            case ast.keyword(None, value) | ast.Starred(value):
+                return self.many("other", start, [value], UNPACKED)
             case ast.Attribute(value, name):
                 end = self.end(node)
                 return self.many("part", start, [value], self.code[end - len(name) : end])
             case ast.Subscript(value, key):
                 return self.many("part", start, [value, key], self.key(key))
             case ast.BinOp(left, operator, right):
-                joins = isinstance(operator, ast.Add | ast.Mod)
-                return self.many("arithmetic", start, [left, right], "+" * joins)
+                may_join_text = isinstance(operator, ast.Add | ast.Mod)
+                return self.many("arithmetic", start, [left, right], "+" if may_join_text else "")
             case ast.UnaryOp(ast.USub() | ast.UAdd(), operand):
                 return self.many("arithmetic", start, [operand])
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
@@ -90,14 +96,46 @@ class _Converter:
     def call(self, node: ast.Call) -> Node:
         arguments: list[ast.AST] = [*node.args, *node.keywords]
         match node.func:
-            case ast.Name(name):
-                pass
+            case ast.Name():
+                name = self.source(node.func)
             case ast.Attribute(receiver, name):
                 if not (isinstance(receiver, ast.Name) and receiver.id in MODULES):
                     name, arguments = f".{name}", [receiver, *arguments]
             case function:
                 name, arguments = "", [function, *arguments]
         return self.many("call", self.start(node), arguments, name)
+
+    def name(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> str:
+        """As the code spells it: `ast` was given the code in ASCII."""
+        start = self.start(node)
+        return re.findall(r"\w+", self.code[start : self.end(node)].removeprefix("async"))[1]
+
+    def parameter(self, node: ast.arg) -> str:
+        start = self.start(node)
+        return self.code[start : start + len(node.arg)]
+
+    def function(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, start: int
+    ) -> Node:
+        arguments = node.args
+        positional = [*arguments.posonlyargs, *arguments.args]
+        every = [*positional, arguments.vararg, *arguments.kwonlyargs, arguments.kwarg]
+        names = [Node("name", start, self.parameter(each)) for each in every if each]
+        pairs = [
+            *zip(reversed(positional), reversed(arguments.defaults), strict=False),
+            *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+        ]
+        defaults = [
+            self.one(value)._replace(key=self.parameter(each)) for each, value in pairs if value
+        ]
+        body = (child for child in ast.iter_child_nodes(node) if child is not arguments)
+        children = [
+            Node("collection", start, "", names),
+            self.many("sequence", start, body),
+            Node("sequence", start, "", defaults),
+        ]
+        name = "" if isinstance(node, ast.Lambda) else self.name(node)
+        return Node("function", start, name, children)
 
     def statement(self, node: ast.AST, start: int) -> Node:
         match node:
@@ -118,18 +156,18 @@ class _Converter:
                 parts = self.many("other", start, ast.iter_child_nodes(node))
                 return Node("function", start, "", [names, parts])
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-                named = (each for each in ast.walk(node.args) if isinstance(each, ast.arg))
-                parameters = [
-                    Node("name", start, self.code[self.start(each) :][: len(each.arg)])
-                    for each in named
-                ]
-                names = Node("collection", start, "", parameters)
+                return self.function(node, start)
+            case ast.ClassDef():
                 parts = self.many("sequence", start, ast.iter_child_nodes(node))
-                return Node("function", start, "", [names, parts])
+                return Node("function", start, self.name(node), [Node("collection", start), parts])
+            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+                bound = [(alias.asname or alias.name).partition(".")[0] for alias in aliases]
+                targets = [Node("name", start, name) for name in bound]
+                return Node("assign", start, "", [Node("other", start, IMPORTED), *targets])
             case ast.If(test, body, otherwise):
                 arms = [self.many("sequence", start, arm) for arm in (body, otherwise)]
                 return Node("branch", start, "", [self.many("other", start, [test]), *arms])
-            case ast.Try() | ast.Match() | ast.ClassDef():
+            case ast.Try() | ast.Match():
                 return self.many("branch", start, ast.iter_child_nodes(node))
             case ast.withitem(value, ast.expr() as target):
                 return Node(

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from chiffres.parse.code.tree import Kind, Node, line_starts
 
 ARITHMETIC = ("+", "-", "*", "/", "^", "**")
+# The `=` after the name of an argument, and after that of a parameter.
+NAMING = ("EQ_SUB", "EQ_FORMALS")
 PIPES = ("|>", "%>%")
 EXPRESSIONS = ("expr", "expr_or_assign_or_help", "expr_or_help", "equal_assign")
 
@@ -18,6 +20,7 @@ class Row(NamedTuple):
 
 
 def r_tree(code: str, parse_data: str) -> Node:
+    """A sequence of the code's statements. `parse_data` is the line that tokens.R wrote for it."""
     converter = _Converter(code, parse_data)
     return converter.many("sequence", 0, converter.inside("0"))
 
@@ -51,7 +54,7 @@ class _Converter:
     def arguments(self, rows: list[Row]) -> list[Node]:
         return [
             self.one(row)._replace(
-                key=self.name(rows[at - 2]) if rows[at - 1].token == "EQ_SUB" else ""
+                key=self.name(rows[at - 2]) if rows[at - 1].token in NAMING else ""
             )
             for at, row in enumerate(rows)
             if row.token in EXPRESSIONS
@@ -62,12 +65,15 @@ class _Converter:
         if row.token in EXPRESSIONS:
             return self.one(row)
         if row.token == "STR_CONST":
-            return Node("string", row.start, text)
+            return Node("string", row.start, text, end=row.end)
         if row.token in ("NUM_CONST", "NULL_CONST"):
-            return Node("constant" if text[0].isalpha() else "number", row.start, text)
-        return Node("name", row.start, self.name(row))
+            return Node("constant" if text[0].isalpha() else "number", row.start, text, end=row.end)
+        return Node("name", row.start, self.name(row), end=row.end)
 
     def one(self, row: Row) -> Node:
+        return self.expression(row)._replace(end=row.end)
+
+    def expression(self, row: Row) -> Node:
         rows, start = self.inside(row.id), row.start
         if len(rows) == 1:
             return self.atom(rows[0])
@@ -90,16 +96,24 @@ class _Converter:
                 return Node("loop", start, "", [Node("other", start), Node("other", start), *steps])
             case "function" | "\\":
                 names = [self.atom(each) for each in rows if each.token == "SYMBOL_FORMALS"]
-                body = self.many("sequence", start, rows)
-                return Node("function", start, "", [Node("collection", start, "", names), body])
+                children = [
+                    Node("collection", start, "", names),
+                    self.many("sequence", start, rows[-1:]),
+                    Node("sequence", start, "", self.arguments(rows[:-1])),
+                ]
+                return Node("function", start, "", children)
         return self.many("other", start, rows)
 
     def after_operand(self, rows: list[Row], start: int) -> Node:
         operator = self.text(rows[1])
         match operator:
             case "(":
-                name = self.text(rows[0]).rpartition("::")[2].rpartition("$")[2]
-                return Node("call", start, name, self.arguments(rows[1:]))
+                function, arguments = self.one(rows[0]), self.arguments(rows[1:])
+                if function.kind == "part":
+                    return Node("call", start, f".{function.text}", [*function.children, *arguments])
+                if function.kind in ("call", "sequence"):
+                    return Node("call", start, "", [function, *arguments])
+                return Node("call", start, self.text(rows[0]).rpartition("::")[2], arguments)
             case "$":
                 return Node("part", start, self.name(rows[2]), [self.one(rows[0])])
             case "[" | "[[":
@@ -113,8 +127,11 @@ class _Converter:
                 target = self.one(rows[0])
                 while target.children:
                     target = target.children[0]
-                value = self.one(rows[2])
-                return Node("other", start, "", [Node("shared", start, target.text), value])
+                shared = Node("shared", start, target.text, end=rows[2].end)
+                return Node("other", start, "", [shared, self.one(rows[2])])
+            case "%<>%":
+                target, call = self.one(rows[0]), self.one(rows[2])
+                return Node("assign", start, "", [Node("other", start, "", [target, call]), target])
         node = self.many("arithmetic" if operator in ARITHMETIC else "other", start, rows)
         if operator in PIPES and node.children[1].kind == "call":
             piped, call = node.children
@@ -123,7 +140,7 @@ class _Converter:
 
 
 def _key(node: Node) -> str:
-    """Positions count from zero in the tree."""
+    """The key that this subscript spells out, or "". Positions count from zero, as in Python."""
     if node.kind == "number" and node.text.rstrip("L").isdecimal():
         return str(int(node.text.rstrip("L")) - 1)
     return node.text.strip("\"'") if node.kind == "string" else ""

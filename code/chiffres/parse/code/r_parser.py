@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +19,31 @@ TIME_LIMIT = 120
 
 
 def _node(fields: list[Any]) -> Node:
-    kind, start, text, children, key = fields
-    return Node(kind, start, text, [_node(child) for child in children], key)
+    kind, start, text, children, key, end = fields
+    return Node(kind, start, text, [_node(child) for child in children], key, end)
 
 
 class RParser:
+    """`memo` is the file that keeps the trees. `failure` says why R could not be asked, if so."""
+
     def __init__(self, memo: Path | None = None) -> None:
         self.memo, self.failure = memo, ""
+
+    @cached_property
+    def version(self) -> str:
         makers = (SCRIPT, SCRIPT.with_name("r.py"), SCRIPT.with_name("tree.py"))
-        self.version = digest(*map(file_digest, makers))
-        # Each tree as JSON, to decode only those that are asked for. Empty if R refuses the code.
-        self.trees: dict[str, str] = {}
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            self.trees = dict(json.loads(memo.read_bytes())[self.version]) if memo else {}
+        return digest(*map(file_digest, makers))
+
+    @cached_property
+    def trees(self) -> dict[str, str]:
+        """Each tree as JSON, decoded when it is asked for. Empty if R refuses the code."""
+        if self.memo:
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                return dict(json.loads(self.memo.read_bytes())[self.version])
+        return {}
 
     def prepare(self, codes: Iterable[str]) -> None:
+        """Parses those that are new, in one start of R."""
         missing = [code for code in dict.fromkeys(codes) if digest(code) not in self.trees]
         if not missing or self.failure or not (answers := self._ask(missing)):
             return
@@ -46,6 +57,7 @@ class RParser:
                 write_if_changed(self.memo, json.dumps({self.version: latest}))
 
     def tree(self, code: str) -> Node:
+        """A sequence of the code's statements. Raises `UnreadableError` if there is none."""
         self.prepare([code])
         if not (tree := self.trees.get(digest(code))):
             raise UnreadableError(self.failure if tree is None else "R cannot parse it")

@@ -1,4 +1,7 @@
-"""Python and R code as tokens: just enough to see comments, strings, names and calls."""
+"""Python and R code as tokens, for text that may not parse or when R may be missing.
+
+The digests of R files in committed results are made from these tokens, so they must not change.
+"""
 
 import re
 from dataclasses import dataclass

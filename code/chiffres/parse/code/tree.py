@@ -1,7 +1,7 @@
-"""The one shape of syntax tree that Python and R are both brought to."""
+"""One kind of syntax tree, to which both Python and R code are converted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -18,19 +18,34 @@ Kind = Literal[
     "sequence",
     "branch",  # Children that may or may not run.
     "loop",  # The variable, what it runs over, then the body.
-    "function",  # The parameters, then the body.
+    # The parameters, the body, then the default values, each with its parameter's name as `key`.
+    # `text` is the name that `def` or `class` gives it. A comprehension is a function too.
+    "function",
     "shared",  # A name that a function assigns outside itself.
     "other",
 ]
+# The `text` of an "other" node: what an import assigns, and the arguments `*list` and `**dict`.
+IMPORTED = "import"
+UNPACKED = "*"
 
 
 class Node(NamedTuple):
+    """A piece of code. `start` and `end` are offsets in the code's text."""
+
     kind: Kind
     start: int
     text: str = ""
     children: Sequence["Node"] = ()
     # The argument's keyword, or the item's key.
     key: str = ""
+    end: int = 0
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """This node and all those inside it, each before its children."""
+    yield node
+    for child in node.children:
+        yield from walk(child)
 
 
 class UnreadableError(Exception):
@@ -38,9 +53,10 @@ class UnreadableError(Exception):
 
 
 def parsable(code: str) -> str:
-    """As long as the code, but in ASCII, so that every parser's columns are offsets."""
+    """The code with each character replaced by an ASCII one, so that columns count characters."""
     return re.sub(r"[^\n -~]", lambda odd: " " if odd[0].isspace() else "x", code)
 
 
 def line_starts(code: str) -> list[int]:
+    """The offset at which each line starts."""
     return [0, *(newline.end() for newline in re.finditer("\n", code))]
