@@ -12,7 +12,7 @@ let renderLock;
 let checkedToPublish = false;
 const inspected = Deno.env.get("CHIFFRES_INSPECT");
 const served = new Set();
-// Pages that we had woven ourselves, because Quarto ran no pre-render script for them.
+// Pages for which Quarto ran no pre-render script, so that this engine had to call it.
 const unscripted = new Set();
 
 const readText = (file) =>
@@ -24,7 +24,7 @@ function failure(message) {
   return Object.assign(new Error(message), { stack: "" });
 }
 
-// In the trace that `chiffres build` takes, this tells whose Pandoc comes next.
+// Looks up a path that does not exist. In the trace of `chiffres build`, it marks where this page's render starts.
 function markPage(name) {
   try {
     Deno.statSync(`/chiffres/page/${encodeURIComponent(name)}`);
@@ -85,7 +85,8 @@ function fits(layout, format) {
   return sections.every(([key, ours, theirs]) => key === "enabled" || JSON.stringify(ours) === JSON.stringify(theirs ?? null));
 }
 
-// Woven in this render, from today's source, for the options that Quarto has now resolved.
+// The page's layout for this format. It is woven again if the stored one is from another render,
+// another source text or other options.
 function layoutFor(project, file, format, tempDir) {
   const name = format.identifier["target-format"];
   const page = nameIn(project, file);
@@ -110,14 +111,14 @@ function layoutFor(project, file, format, tempDir) {
   return { ...layoutOf(woven), draft: woven.draft };
 }
 
-// The text that the navigation takes its titles from: woven only if it quotes a value there.
+// The text from which the navigation takes its titles. It is the woven text if a title quotes a value.
 function titled(project, file, source) {
   const quotes = /^(# |[\w-]+:| +(- )?[\w-]+:).*(\{\{<\s*val\b|`(\{python\}|\{r\}|r) )/m.test(source);
   const woven = quotes && !project.isSingleFile && readWoven(project, file);
   return woven ? Object.values(woven.layouts)[0].pieces.filter((piece) => typeof piece === "string").join("\n") : source;
 }
 
-// While we ask Quarto about the project, a fault in one page must not hide the others.
+// While chiffres runs `quarto inspect`, other pages get an empty text, so that a fault in one cannot stop it.
 function sourceOf(file) {
   if (!inspected || Deno.realPathSync(inspected) === Deno.realPathSync(file)) return quarto.mappedString.fromFile(file);
   const profile = JSON.stringify(Deno.env.get("QUARTO_PROFILE") ?? "");
@@ -161,7 +162,7 @@ async function jupyterCells(layout, options, assets) {
   return [cellOutputs.map((cell) => cell.markdown), quarto.jupyter.resultIncludes(options.tempDir, needed)];
 }
 
-// A chunk keeps its place in a list or a quotation.
+// A chunk's Markdown with its captions put back, indented to stay in its list or block quote.
 function placed(markdown, { prefix, captions }) {
   const margin = prefix.replace(/[^>\s]/g, " ");
   const text = markdown.replace(/CHIFFRES[A-Z\d]+?END/g, (standIn) => captions[standIn] ?? standIn);
@@ -194,7 +195,7 @@ async function assemble(layout, options, project) {
   result.markdown = texts.join("").replace(/^\n+/, "");
   if (layout.pieces.some((piece) => "markdown" in Object(piece))) {
     result.postProcess = options.format.render["code-link"];
-    // One more pass over the page, which knitr's engine asks for whatever the page holds.
+    // knitr's engine always adds this filter. It costs a pass over the page, so it is added only if needed.
     if (PAGE_BREAK.test(result.markdown)) result.filters.push("rmarkdown/pagebreak.lua");
   }
   // A page gets its draft notice after the render, when all its findings are known.

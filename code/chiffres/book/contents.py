@@ -16,9 +16,15 @@ from chiffres.run.units import Event, Unit
 
 @dataclass
 class Book:
+    """A project's chapters, results and values. `open_book` fills one, and hooks receive it.
+
+    def woven(book):
+        print(book.values.get("model.accuracy", "r").value)
+    """
+
     project: Project
     all_chapters: list[Chapter]
-    # Those that are judged. The others run only if these need their values.
+    # The chapters to check. The others run only if these need their values.
     chapters: list[Chapter]
     values: Values = field(default_factory=Values)
     units: list[Unit] = field(default_factory=list)
@@ -27,16 +33,17 @@ class Book:
     not_recomputed: dict[Unit, list[str]] = field(default_factory=dict)
     events: dict[Chunk, list[Event]] = field(default_factory=dict)
     quotations: dict[Quote, Quotation] = field(default_factory=dict)
-    # What stops any build, previews included.
+    # The findings that stop any build, previews included.
     faults: list[Finding] = field(default_factory=list)
     notices: list[Finding] = field(default_factory=list)
-    # With a unit missing, an unknown name or a false claim is only an echo of that fault.
+    # False if a unit failed. Unknown names and false claims are then not reported: it causes them.
     has_all_values: bool = True
     _results_digests: dict[Chapter, str] = field(default_factory=dict, init=False, repr=False)
     _states: dict[Chapter, str] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def is_whole(self) -> bool:
+        """Whether every chapter is checked."""
         return len(self.chapters) == len(self.all_chapters)
 
     @cached_property
@@ -48,18 +55,20 @@ class Book:
         return [mark for passage in self.passages for mark in passage.marks]
 
     def results_of(self, chapter: Chapter) -> dict[Unit, Result]:
+        """The results of this chapter's units."""
         return {
             unit: result for unit, result in self.results.items() if unit.chapter == chapter.name
         }
 
     def results_digest(self, chapter: Chapter) -> str:
+        """A digest of all that this chapter's code gave."""
         if chapter not in self._results_digests:
             results = self.results_of(chapter).values()
             self._results_digests[chapter] = digest([(r.steps, r.page) for r in results])
         return self._results_digests[chapter]
 
     def state_of(self, chapter: Chapter) -> str:
-        """A digest of its text, its options and what its code gave, but not of others' values."""
+        """A digest of its text, options and results, without the values of other chapters."""
         if chapter not in self._states:
             self._states[chapter] = digest(
                 *(chapter.name, chapter.text, chapter.files, chapter.formats),

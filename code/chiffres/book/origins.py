@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from chiffres.base.findings import Place
-from chiffres.parse.blocks import Chunk
+from chiffres.parse.blocks import LANGUAGES, Chunk
 from chiffres.parse.code.producers import Producers, Span, is_accessor, producers_of
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.code.statements import Statement, statements_of, tree_of
@@ -63,12 +63,10 @@ def code_to_parse(unit: Unit) -> list[str]:
 
 
 def _code_run(step: Step) -> str:
-    return step.code.strip() if not isinstance(step.origin, Chunk) else _chunk_code(step.origin)
-
-
-def _chunk_code(chunk: Chunk) -> str:
-    is_run = chunk.options["eval"] and chunk.code.language in ("python", "r")
-    return chunk.code.text if is_run else ""
+    """Nothing for a chunk that knitr only lays out, or runs in another language."""
+    if not isinstance(chunk := step.origin, Chunk):
+        return step.code.strip()
+    return chunk.code.text if chunk.options["eval"] and chunk.code.language in LANGUAGES else ""
 
 
 def answers(unit: Unit, questions: list[Question], r: RParser) -> list[Producers]:
@@ -86,9 +84,9 @@ def answers(unit: Unit, questions: list[Question], r: RParser) -> list[Producers
 
 def _as_run(statement: Statement, step: Step) -> Statement:
     """Under `error: true`, or knitr's `eval: [1, 3]`, any statement may have had no effect."""
-    if step.options["error"] is False and step.options["eval"] is True:
-        if not isinstance(step.origin, Chunk) or step.origin.written.get("eval", True) is True:
-            return statement
+    written = step.origin.written if isinstance(step.origin, Chunk) else {}
+    if not step.options["error"] and written.get("eval", True) is True:
+        return statement
     return statement._replace(changes=[c._replace(runs="maybe") for c in statement.changes])
 
 
@@ -103,7 +101,7 @@ def _answer(question: Question, statements: list[Statement], unit: Unit, r: RPar
     nodes = tree_of(question.expression, unit.language, r).children
     if len(nodes) != 1:
         return Producers([], False)
-    return producers_of(nodes[0], member, before, unit.language)
+    return producers_of(question.expression, nodes[0], member, before, unit.language)
 
 
 def _lines(code: str, start: int, end: int) -> range:
@@ -127,7 +125,8 @@ def _of_call(
         named = [child for child in node.children if child.key == "value"]
         unnamed = [child for child in node.children if not child.key]
         if (values := named or unnamed[1:2] or unnamed) and is_accessor(values[0]):
-            found = producers_of(values[0], member, before[: before.index(here[0])], unit.language)
+            earlier = before[: before.index(here[0])]
+            found = producers_of(code, values[0], member, earlier, unit.language)
             if found.spans:
                 return found
     calls = [n for n in walk(node) if n.kind == "call" and n.text == "record" and is_at_line(n)]

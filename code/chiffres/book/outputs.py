@@ -12,15 +12,18 @@ from chiffres.parse.options import Options
 from chiffres.run.units import Event, Step
 
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-# The echo of a drawing call, and what counts as one only beside a figure. Quarto 1.10 drops more
-# of these than 1.9. All are dropped here, so that a book and its lock are the same under both.
+# The text that Jupyter prints for a drawing call's result. The second pattern applies only beside a
+# figure. Quarto 1.10 drops more such text than 1.9, so all is dropped here and the two agree.
 ARTIST = re.compile(r"\[?<matplotlib|<seaborn\.|<ggplot:")
 ECHO_BESIDE_A_FIGURE = re.compile(r"[<(\[].*[>)\]]\Z|Text\([-\d].*\Z|(?s:.*)<matplotlib\.")
 
 
 @dataclass(frozen=True)
 class Shown:
-    """`rich` is HTML, LaTeX or Markdown that an object gave; `markdown` was printed as it is."""
+    """One output of a chunk.
+
+    `rich` is the HTML, LaTeX or Markdown form of an object; `markdown` was printed with `asis`.
+    """
 
     kind: Literal["stdout", "text", "markdown", "rich", "figure"]
     text: str = ""
@@ -39,14 +42,19 @@ def _is_echo(output: Event, has_image: bool) -> bool:
 
 
 def jupyter_outputs(events: list[Event], options: Options) -> list[Event]:
-    """Those that Quarto is given. It knows no `message`, which hides all stderr but warnings."""
+    """A Python chunk's outputs, as Quarto gets them.
+
+    Quarto has no `message` option for Python. Here `message: false` hides stderr, except warnings.
+    """
     outputs = [event for event in events if event["type"] == "output"]
     has_image = any(mime.startswith("image/") for o in outputs for mime in o.get("data", ()))
     outputs = [output for output in outputs if not _is_echo(output, has_image)]
     if not options["message"]:
         warnings = "".join(f"{e['text']}\n" for e in events if e["type"] == "warning")
         stderr = {"type": "output", "output_type": "stream", "name": "stderr", "text": warnings}
-        outputs = [o for o in outputs if o.get("name") != "stderr"] + [stderr] * bool(warnings)
+        outputs = [output for output in outputs if output.get("name") != "stderr"]
+        if warnings:
+            outputs.append(stderr)
     return outputs if options["eval"] else []
 
 
@@ -64,7 +72,7 @@ def _displayed(output: Event) -> Shown:
 
 
 def shown_by(events: list[Event], options: Options, rank: int = 0) -> Iterator[Shown]:
-    """In the format of this rank, to which `options` belong."""
+    """The outputs that a reader sees in the chapter's format number `rank`, with these options."""
     for event in (event for event in events if event["type"] == "knitted"):
         yield from (Shown(**item) for item in event["layouts"][rank]["shown"])
     if not (options["include"] and options["output"]):
@@ -83,11 +91,13 @@ def shown_by(events: list[Event], options: Options, rank: int = 0) -> Iterator[S
 
 
 def drawn_texts(events: list[Event]) -> set[str]:
+    """Every string drawn in these events' figures."""
     everything = {"include": True, "output": True, "eval": True, "message": True}
     return {text for shown in shown_by(events, everything) for text in shown.texts}
 
 
 def output_faults(step: Step, events: list[Event]) -> Iterator[Finding]:
+    """Findings for an unexpected warning, and for a figure or table chunk that gave none."""
     for event in events:
         if event["type"] == "warning" and "warning" not in step.options:
             fix = "mend its cause, or set '#| warning: true' to show it or 'false' to hide it"
@@ -97,18 +107,18 @@ def output_faults(step: Step, events: list[Event]) -> Iterator[Finding]:
     if not isinstance(chunk, Chunk) or not _must_show(chunk):
         return
     kinds = {shown.kind for shown in shown_by(events, chunk.options)}
-    if (chunk.label.startswith("fig-") or "fig-cap" in chunk.written) and not kinds & {
-        "figure",
-        "rich",
-    }:
+    if kinds & {"figure", "rich"}:
+        return
+    if chunk.label.startswith("fig-") or "fig-cap" in chunk.written:
         yield Finding(chunk.place, "execution", "this figure chunk drew nothing")
-    if chunk.wants_table and not kinds & {"figure", "rich"}:
+    if chunk.wants_table:
         yield Finding(
             chunk.place, "execution", "this table chunk gave no table", "end it with a data frame"
         )
 
 
 def _must_show(chunk: Chunk) -> bool:
+    """Whether no option hides the chunk's output or sends it elsewhere."""
     options = chunk.options
     is_plain = all(chunk.written.get(key, True) is True for key in ("eval", "include"))
     is_diverted = {"fig-show", "fig-keep", "results", "child"} & set(options) or options["error"]

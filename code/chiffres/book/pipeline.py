@@ -6,11 +6,10 @@ from functools import partial
 
 from babel import UnknownLocaleError
 
-from chiffres.base.files import file_digest
 from chiffres.base.findings import BookError, Finding, Place
 from chiffres.base.formats import locale_of
 from chiffres.base.report import say
-from chiffres.base.yamls import has_key
+from chiffres.book.chapters import read_chapter
 from chiffres.book.contents import Book
 from chiffres.book.givens import givens_of
 from chiffres.book.origins import Origin, Question, answers, code_to_parse, origin_from
@@ -18,16 +17,13 @@ from chiffres.book.outputs import output_faults
 from chiffres.book.quotations import resolve
 from chiffres.book.readings import add_readings
 from chiffres.book.values import COUNTED, GIVEN, Value
-from chiffres.parse import options
 from chiffres.parse.blocks import Chapter, Chunk
-from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.code.producers import Producers
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.names import absolute, names_in
-from chiffres.parse.source import Source
 from chiffres.project.configuration import Project
 from chiffres.run.schedule import Runner
-from chiffres.run.units import Unit, is_evaluated, options_in, takes_parameters, units_of
+from chiffres.run.units import Unit, takes_parameters, units_of
 
 
 def open_book(project: Project, only: Sequence[str] = ()) -> Book:
@@ -42,7 +38,7 @@ def open_book(project: Project, only: Sequence[str] = ()) -> Book:
         raise BookError(project.place_of("lang:"), f"unknown language '{project.lang}'") from None
     project.call_hook("prepare", project)
     r = RParser(project.state_dir / "r-syntax.json")
-    chapters = [_read(project, name, r) for name in project.chapters]
+    chapters = [read_chapter(project, name, r) for name in project.chapters]
     book = Book(project, chapters, [c for c in chapters if not only or c.name in only])
     _plan(book)
     _count(book)
@@ -53,65 +49,8 @@ def open_book(project: Project, only: Sequence[str] = ()) -> Book:
     return book
 
 
-def _read(project: Project, name: str, r: RParser) -> Chapter:
-    try:
-        source = Source.read(project.root, name)
-        # The text of a notebook is not kept.
-        inputs = {n: text or file_digest(project.root / n) for n, text in source.files.items()}
-        chapter = project.memos.remembered(
-            f"chapter {name}",
-            inputs,
-            lambda: parse_chapter(name, source, r),
-            lambda _: not r.failure,
-        )
-        has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
-        if chapter.is_ours and has_code and not chapter.faults:
-            _apply_page_options(project, chapter)
-    except BookError as error:
-        return Chapter(name, faults=[error.finding])
-    return chapter
-
-
-def _apply_page_options(project: Project, chapter: Chapter) -> None:
-    known = options.known_names(project.quarto.share)
-    for chunk in chapter.chunks:
-        chapter.faults += options.misspelt(chunk.written, known, chunk.place_of)
-    files = project.metadata_files(chapter.name, chapter.metadata)
-    chapter.formats = project.quarto.formats(chapter.name, chapter.metadata, files)
-    written = [project.config, chapter.metadata, *map(project.read_yaml, files)]
-    for format in chapter.formats.values():
-        page = {key: value for key, value in options_in(format).items() if value is not None}
-        chapter.faults += options.bad_values(
-            page, True, lambda key: _place_of(project, chapter, key)
-        )
-        own = {key: None for key in page if any(has_key(data, key) for data in written)}
-        allowed = [*known, "plotly-connected", "ipynb-shell-interactivity"]
-        chapter.faults += options.misspelt(
-            own, allowed, lambda key: _place_of(project, chapter, key)
-        )
-        if format["metadata"].get("server"):
-            message, fix = (
-                "a page with a server cannot be checked",
-                "name its engine, as 'engine: knitr'",
-            )
-            chapter.faults.append(Finding(Place(chapter.name), "source", message, fix))
-    expects_warnings = any(has_key(data, "warning") for data in written)
-    for chunk in chapter.chunks:
-        each = [options_in(format, chunk) for format in chapter.formats.values()]
-        chunk.options = each[0] | {key: any(o[key] for o in each) for key in ("echo", "include")}
-        chunk.options["eval"] = is_evaluated(chunk, chapter)
-        if not expects_warnings and "warning" not in chunk.written:
-            chunk.options.pop("warning", None)
-
-
-def _place_of(project: Project, chapter: Chapter, key: str) -> Place:
-    for number, line in enumerate(chapter.text.split("\n"), 1):
-        if match := re.match(rf" *({re.escape(key)}):", line):
-            return Place(chapter.name, number, match.start(1) + 1)
-    return project.place_of(f"{key}:")
-
-
 def _plan(book: Book) -> None:
+    """Adds the given values, the units to run, and the faults that show before any run."""
     for chapter in book.all_chapters:
         for given in givens_of(chapter, book.project.invocation.params):
             if isinstance(given, Value):
@@ -120,15 +59,18 @@ def _plan(book: Book) -> None:
                 chapter.faults.append(given)
     book.units = [unit for chapter in book.all_chapters for unit in _units(book, chapter)]
     book.faults += [fault for chapter in book.chapters for fault in chapter.faults]
-    if not any(takes_parameters(chunk) for c in book.chapters for chunk in c.chunks):
-        declared = {name for c in book.chapters for name in c.metadata.get("params") or ()}
-        left = [c for c in book.chapters if not c.is_ours]
-        for name in book.project.invocation.params.keys() - declared if not left else ():
-            fix = "list it under 'params:' for R, or tag a Python chunk 'tags: [parameters]'"
-            place = Place(book.chapters[0].name)
-            book.faults.append(
-                Finding(place, "source", f"no page takes the parameter '{name}'", fix)
-            )
+    book.faults += _unused_parameters(book)
+
+
+def _unused_parameters(book: Book) -> Iterator[Finding]:
+    """A Python chunk tagged `parameters` takes any name, and so may another engine's page."""
+    if any(not c.is_ours or any(map(takes_parameters, c.chunks)) for c in book.chapters):
+        return
+    declared = {name for c in book.chapters for name in c.metadata.get("params") or ()}
+    for name in book.project.invocation.params.keys() - declared:
+        message = f"no page takes the parameter '{name}'"
+        fix = "list it under 'params:' for R, or tag a Python chunk 'tags: [parameters]'"
+        yield Finding(Place(book.chapters[0].name), "source", message, fix)
 
 
 def _units(book: Book, chapter: Chapter) -> list[Unit]:
@@ -154,6 +96,7 @@ def _units(book: Book, chapter: Chapter) -> list[Unit]:
 
 
 def _count(book: Book) -> None:
+    """Adds the values that count the book's own parts, as `chiffres.claims`."""
     passages = [passage for chapter in book.all_chapters for passage in chapter.passages]
     kinds = [mark.kind for passage in passages for mark in passage.marks]
     counts = {
@@ -197,6 +140,8 @@ def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
 
 
 def _origins(book: Book, r: RParser, unit: Unit, questions: list[Question]) -> list[Origin]:
+    """The origin of each of these values. The code is parsed again only when the unit changes."""
+
     def answered() -> list[Producers]:
         if unit.language == "r":
             r.prepare(code for u in book.results if u.language == "r" for code in code_to_parse(u))
@@ -239,7 +184,7 @@ def _run(book: Book, r: RParser) -> None:
 
 
 def _value_faults(book: Book) -> Iterator[Finding]:
-    """Those of other chapters count only if the chosen ones use the value."""
+    """The faults of values. One in a chapter that is not checked counts only if it is used."""
     files = {file for chapter in book.chapters for file in chapter.files}
     used = set(_names_needed(book))
     for name, fault in book.values.faults:

@@ -1,4 +1,4 @@
-"""A quote joined to its value, and that value written safely where the quote stands."""
+"""Joins a quote to its value, and writes that value with the escapes that its place needs."""
 
 import operator
 import re
@@ -20,32 +20,39 @@ GRID_TABLE = re.compile(r"^\+[-=:]{3}", re.MULTILINE)
 
 @dataclass(frozen=True, eq=False)
 class Quotation:
+    """A quote with the value that it shows.
+
+    for quotation in book.quotations.values():
+        print(quotation.quote.place, quotation.value.name, quotation.text)
+    """
+
     quote: Quote
     value: Value
+    # The format, and the value in that format.
     spec: str
     text: str
-    # The same name in the other language.
+    # The other language's value of the same name.
     twin: Value | None = None
-    # The language that the quote or its reading asks for.
+    # The language whose value was asked for, if one was.
     pin: str = ""
-    # What an R reader gets in its place, if its sentence follows the language.
+    # What a reader who chose R sees in its place, if the whole sentence can switch to R.
     in_r: "Quotation | None" = None
     differs_in_r: bool = False
 
     @property
     def key(self) -> str:
-        """What the lock and the page call this display of this value."""
+        """Its name in the lock and on the page: the value's name, its format and any language."""
         spec = "auto" if self.quote.language else self.spec
         return f"{self.value.name} {spec} {self.pin}".rstrip()
 
     @property
     def readings(self) -> tuple["Quotation", ...]:
-        """All that a reader may be shown in its place, itself first."""
+        """Itself, then what a reader who chose R sees in its place, if that is set."""
         return (self, self.in_r) if self.in_r else (self,)
 
     @property
     def origin(self) -> dict[str, str]:
-        """Its `data-` attributes on the page."""
+        """Its `data-` attributes on the page, as {"key": …, "source": "a.qmd:12-14", …}."""
         value, twin = self.value, self.twin
         data = {"key": self.key, "exact": str(value.value), "origin": value.origin}
         data |= _source_of(value)
@@ -55,16 +62,19 @@ class Quotation:
         if reason := value.differs or (twin and twin.differs):
             data["differs"] = reason
         if self.differs_in_r:
-            data |= {"whose": "python"} | ({"r": self.in_r.text} if self.in_r else {})
+            data["whose"] = "python"
+            if self.in_r:
+                data["r"] = self.in_r.text
         return data
 
     @property
     def locked(self) -> str:
+        """Its text on one line, as the lock stores it."""
         return " ".join(filter(None, self.text.split("\n"))).strip(" ")
 
     @property
     def is_code_output(self) -> bool:
-        """Inline code writes as it is its Markdown, and its text in a formula or a listing."""
+        """Whether it is written unescaped: inline code's Markdown, or its text in math or code."""
         is_text = bool(self.quote.language) and isinstance(self.value.value, str)
         return self.value.is_markdown or (is_text and self.quote.context in ("code", "math"))
 
@@ -78,7 +88,10 @@ def _source_of(value: Value) -> dict[str, str]:
 
 
 def _value_of(terms: list[str], values: Values, language: str) -> Value | None:
-    """In a difference or a ratio, an operand that this language lacks keeps its only value."""
+    """The value of a name, or of two operands and a sign, in this language if one is given.
+
+    An operand that the language lacks keeps its only value. None if the language has no operand.
+    """
     if len(terms) == 1:
         return values.get(terms[0], language)
     found = {name: values.get(name, language) or values.get(name) for name in terms[::2]}
@@ -89,6 +102,7 @@ def _value_of(terms: list[str], values: Values, language: str) -> Value | None:
     if isinstance(left, str) or isinstance(right, str) or (terms[1] == "/" and not right):
         raise FormatError(f"{left!r} {terms[1]} {right!r} is not a number")
     first = min(operands, key=lambda v: (v.origin != (language or "python"), not v.is_computed))
+    # Adding 0 turns a boolean into a number. Decimals keep 0.3 - 0.1 at 0.2.
     number = scalar(SIGNS[terms[1]](Decimal(str(left + 0)), Decimal(str(right + 0))))
     differs = next((value.differs for value in operands if value.differs), "")
     is_shown = all(value.source.is_shown for value in operands if value.is_computed)
@@ -97,6 +111,11 @@ def _value_of(terms: list[str], values: Values, language: str) -> Value | None:
 
 
 def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quotation:
+    """The quote's value and text. Raises `BookError` if it is unknown or cannot be shown there.
+
+    `lang` is the book's human language. `reading` asks for Python's or R's value.
+    """
+
     def refuse(message: str, fix: str = "") -> BookError:
         return BookError(quote.place, message, fix, "value", quote.sentence)
 
@@ -105,9 +124,9 @@ def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quota
     languages = [word for word in rest if word in LANGUAGES]
     if not quote.language and (not quote.names or len(specs) > 1 or len(languages) > 1):
         raise refuse("cannot read this quote", "write {{< val name format >}}")
-    for name in (name for name in quote.names if name not in values.by_name):
+    if unknown := [name for name in quote.names if name not in values.by_name]:
         fix = "list it under '#| record:' in the chunk that computes it, or under '#| given:'"
-        raise refuse(f"unknown value '{name}'{suggestion(name, values.by_name)}", fix)
+        raise refuse(f"unknown value '{unknown[0]}'{suggestion(unknown[0], values.by_name)}", fix)
     pin, name, twin = "".join(languages) or reading, " ".join(terms) or quote.expression, None
     try:
         if quote.language:
@@ -133,7 +152,7 @@ def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quota
 
 
 def attribute_text(text: str) -> str:
-    """Entities mean the same to Pandoc and to HTML."""
+    """The text escaped with entities, which mean the same to Pandoc and to HTML."""
     # Quarto expands shortcodes in attributes even after decoding them; the joiner is invisible.
     text = text.replace("{{<", "{{\u2060<")
     return re.sub(r"""["'&<>{}\[\]\\|`$\n]""", lambda match: f"&#{ord(match[0])};", text)
@@ -143,7 +162,8 @@ def _math(text: str) -> str:
     # In \text, the decimal comma is neither lost nor followed by a space.
     parts = re.split(r"[\u202f\xa0]", text.removeprefix(MINUS))
     words = (r"\text{" + re.sub(r"[%_]", r"\\\g<0>", part) + "}" for part in parts)
-    return "{" + "-" * text.startswith(MINUS) + r"\,".join(words) + "}"
+    sign = "-" if text.startswith(MINUS) else ""
+    return "{" + sign + r"\,".join(words) + "}"
 
 
 def _origin(quotation: Quotation) -> str:
@@ -152,6 +172,10 @@ def _origin(quotation: Quotation) -> str:
 
 
 def written(quotation: Quotation) -> str:
+    """The markup that replaces the quote in the page's source.
+
+    In prose, that is `[79,8 %]{.chiffre data-key="…" …}`; in a heading, the bare text.
+    """
     text = quotation.text
     if quotation.is_code_output:
         return text

@@ -1,4 +1,4 @@
-"""A sentence as an R reader gets it: all its values become R's, or none does."""
+"""What a reader who chose R sees: in each sentence, all the values become R's, or none does."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +13,7 @@ SWAPPABLE = ("markdown", "html")
 
 
 def add_readings(book: Book) -> None:
+    """Sets `in_r` on the book's quotations, and adds a notice where a sentence cannot switch."""
     for chapter in book.chapters:
         captions = {p: chunk for chunk in chapter.chunks for p in chunk.captions.values()}
         for passage in (passage for passage in chapter.passages if passage.quotes):
@@ -21,7 +22,7 @@ def add_readings(book: Book) -> None:
 
 
 def _sentences(passage: Passage, book: Book) -> Iterator[list[Quotation]]:
-    """The quotes of each sentence that a language could change."""
+    """For each sentence, its quotes that show a Python value without asking for that language."""
     sentences: dict[int, list[Quotation]] = {}
     for quotation in filter(None, map(book.quotations.get, passage.quotes)):
         if quotation.value.origin == "python" and not quotation.pin:
@@ -64,6 +65,7 @@ def _is_about_python(quotation: Quotation) -> bool:
 
 
 def _obstacle(in_r: dict[Quotation, Quotation | None], differing: list[Quotation]) -> str:
+    """Why this sentence cannot switch to R's values, or "" if it can."""
     for quotation, other in in_r.items():
         if not other:
             return f"R does not record '{quotation.value.name}'"

@@ -19,6 +19,8 @@ COUNTED = "counted"
 
 @dataclass(frozen=True)
 class Value:
+    """One named number or string, as one language computed it or as it is given."""
+
     name: str
     value: Scalar
     # "python", "r", GIVEN, or COUNTED for the tool's own counts.
@@ -27,7 +29,7 @@ class Value:
     chapter: str = ""
     tolerance: float = 0
     chunk: Chunk | None = None
-    # Why it is not compared with its twin in the other language.
+    # Why it is not compared with the other language's value of the same name.
     differs: str = ""
     # For inline code: whether its text is Markdown, and its text in the formats where it differs.
     is_markdown: bool = False
@@ -53,10 +55,12 @@ FindOrigins = Callable[[Unit, list[Question]], list[Origin]]
 
 
 class Values:
+    """The book's values. `by_name` holds each under its name, then under its `origin`."""
+
     def __init__(self) -> None:
         self.by_name: dict[str, dict[str, Value]] = {}
         self.inline: dict[Quote, Value] = {}
-        # Each with the name of the value that it is about.
+        # Each fault, with the name of the value that it is about.
         self.faults: list[tuple[str, Finding]] = []
 
     def __iter__(self) -> Iterator[Value]:
@@ -73,6 +77,7 @@ class Values:
         self.faults.append((value.name, Finding(value.place, "value", message, fix)))
 
     def add(self, value: Value) -> None:
+        """Adds a value, or a fault if its name is invalid or taken. Python and R may share one."""
         if not NAME.fullmatch(value.name):
             fix = "use letters, digits and underscores, in parts joined by dots"
             self._refuse(value, f"'{value.name}' is not a valid name", fix)
@@ -86,7 +91,7 @@ class Values:
         origins[value.origin] = value
 
     def add_given(self, value: Value) -> None:
-        """An input may be given many times, and must be the same each time."""
+        """Adds an input. It may be given many times, and is a fault if it then differs."""
         if not (first := self.get(value.name, GIVEN)):
             self.add(value)
         elif first.value != value.value:
@@ -98,6 +103,7 @@ class Values:
             self.by_name[value.name][GIVEN] = replace(kept, format=first.format or value.format)
 
     def usual_format(self, name: str) -> str:
+        """The format that this value was recorded or given with, or ""."""
         return next((v.format for v in self.by_name.get(name, {}).values() if v.format), "")
 
     def add_result(self, unit: Unit, result: Result, origins: FindOrigins | None = None) -> None:

@@ -11,8 +11,8 @@ from chiffres.book.contents import Book
 from chiffres.book.outputs import jupyter_outputs
 from chiffres.book.quotations import attribute_text, written
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata, stand_in
-from chiffres.parse.declared import OUR_OPTIONS
 from chiffres.parse.markup import ATTRIBUTE, Mark, Passage, Quote
+from chiffres.parse.options import OUR_OPTIONS
 from chiffres.project.quarto import Format
 from chiffres.run.units import Event, code_of, drawing, options_in
 
@@ -25,6 +25,7 @@ SHORTCODE = re.compile(r"\{\{<.*?>\}\}")
 
 
 def _without_mark(mark: Mark) -> list[tuple[int, int, str]]:
+    """The edits, as (start, end, new text), that remove this mark and keep its words."""
     if mark.block:
         # The class stays, since a fence with no attribute would close a div.
         pairs = ATTRIBUTE.finditer(mark.passage.text, mark.start, mark.end)
@@ -35,7 +36,7 @@ def _without_mark(mark: Mark) -> list[tuple[int, int, str]]:
         for key, setting in mark.attributes.items()
         if key not in own
     ]
-    # Bare, "1912. " would open a list.
+    # Without its brackets, "1912. " at the start of a line would open a list.
     text = mark.passage.text
     starts_line = text[max(0, mark.start - 1) : mark.start] in ("", "\n")
     opens_list = starts_line and text[mark.start + 1 : mark.close].isdigit()
@@ -61,7 +62,7 @@ def _quoted(quote: Quote, book: Book, rank: int) -> str:
 
 
 def woven_passage(passage: Passage, book: Book, rank: int = 0) -> str:
-    """Values replace their quotes, and marks leave only their words."""
+    """The passage with values in place of its quotes and without its marks, in format `rank`."""
     edits = [(quote.start, quote.end, _quoted(quote, book, rank)) for quote in passage.quotes]
     for mark in passage.marks:
         edits += _without_mark(mark)
@@ -93,14 +94,11 @@ def _balanced(caption: str) -> str:
 
 
 def _captions(chunk: Chunk, book: Book, rank: int) -> Iterator[tuple[str, str]]:
-    """Both engines write a figure's caption as Markdown, and any other text as an attribute."""
+    """Each caption's stand-in, with its text: Markdown for a figure, else an attribute's value."""
     for name, passage in chunk.captions.items():
-        is_woven = all(quote in book.quotations for quote in passage.quotes)
-        text = (
-            " ".join(filter(None, woven_passage(passage, book, rank).split("\n")))
-            if is_woven
-            else ""
-        )
+        text = ""
+        if all(quote in book.quotations for quote in passage.quotes):
+            text = " ".join(filter(None, woven_passage(passage, book, rank).split("\n")))
         if name.startswith("tbl-subcap."):
             text = json.dumps(text, ensure_ascii=False)[1:-1]
         is_markdown = name.startswith(("fig-cap", "fig-subcap"))
@@ -108,7 +106,10 @@ def _captions(chunk: Chunk, book: Book, rank: int) -> Iterator[tuple[str, str]]:
 
 
 def _as_stored(output: Event, variant: int, is_markdown: bool) -> Event:
-    """As in a notebook's file. Printed text stays text, even where it looks like a shortcode."""
+    """The output as a notebook file stores it, with printed shortcodes escaped.
+
+    `variant` picks the copy of a figure that was drawn for this format.
+    """
 
     def lines(text: Any, escape: bool) -> Any:
         if not isinstance(text, str):
@@ -183,7 +184,7 @@ def _layout(chapter: Chapter, book: Book, rank: int, format: Format) -> dict[str
 
 
 def weave(chapter: Chapter, book: Book) -> dict[str, dict[str, Any]]:
-    """One layout for each of the chapter's formats, or one for all if it has no code."""
+    """What engine.js needs to write the page, by format. With no code, `ANY_FORMAT` serves all."""
     formats = (chapter.formats or {ANY_FORMAT: {}}).items()
     return {
         name: _layout(chapter, book, rank, format) for rank, (name, format) in enumerate(formats)

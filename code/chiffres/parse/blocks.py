@@ -19,7 +19,7 @@ LANGUAGES = ("python", "r")
 
 @dataclass(eq=False)
 class Code:
-    """Lines of code, or of a listing, that know where they stand."""
+    """The text of a chunk or a listing. It starts at line `first` of `source`, counted from 0."""
 
     language: str
     text: str
@@ -28,9 +28,11 @@ class Code:
     indent: int = 0
 
     def place(self, line: int = 1, col: int = 1) -> Place:
+        """The place in the source of this line and column of the text, both counted from 1."""
         return self.source.place(self.first + line - 1, self.indent + col)
 
     def locate(self, offset: int) -> Place:
+        """The place in the source of this offset in the text."""
         line_start = self.text.rfind("\n", 0, offset) + 1
         return self.place(self.text.count("\n", 0, offset) + 1, offset - line_start + 1)
 
@@ -46,17 +48,26 @@ class Declared:
     format: str = ""
     tolerance: float = 0
     differs: str = ""
+    # For a given: the other tab need not have it.
     is_alone: bool = False
 
 
 @dataclass(eq=False)
 class Chunk:
+    """An executable code block, with its options.
+
+    labels = [c.label for c in chapter.chunks if c.shown and c.code.language == "r"]
+    """
+
     code: Code
     place: Place
+    # What stands before its opening fence, in a list or a block quote.
     prefix: str
-    # Its own options, with dashes for dots; then the same over what its page sets.
+    # The options written in it, with dashes for dots in their names.
     written: Options
+    # The same, completed with those of its page and the defaults.
     options: Options
+    # The place of an option, or of the chunk if that option is not written in it.
     place_of: Callable[[str], Place]
     # By option, and as "fig-subcap.0" for the items of a list.
     captions: dict[str, Passage]
@@ -74,14 +85,17 @@ class Chunk:
 
     @property
     def shown(self) -> bool:
+        """Whether a reader sees its code."""
         return bool(self.options["echo"] and self.options["include"])
 
     @property
     def wants_table(self) -> bool:
+        """Whether its label or its caption announces a table."""
         return self.label.startswith("tbl-") or "tbl-cap" in self.written
 
 
 def stand_in(caption: str) -> str:
+    """The word that replaces a caption, named as "fig-cap", until its values are known."""
     return f"CHIFFRES{caption.upper().replace('-', '').replace('.', '')}END"
 
 
@@ -104,11 +118,17 @@ class Metadata:
 
 @dataclass(eq=False)
 class Chapter:
+    """One page of the project, with its includes expanded. `name` is its path from the root.
+
+    quotes = [quote for passage in chapter.passages for quote in passage.quotes]
+    """
+
     name: str
     text: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     titles: dict[str, Passage] = field(default_factory=dict)
     blocks: list[Metadata | Passage | Listing | Chunk] = field(default_factory=list)
+    # The name, the number as written, and the place of each line of its front matter's `given:`.
     givens: list[tuple[str, str, Place]] = field(default_factory=list)
     faults: list[Finding] = field(default_factory=list)
     # False for a page that another engine runs: only its prose is ours to check.
@@ -117,10 +137,12 @@ class Chapter:
     files: dict[str, str] = field(default_factory=dict)
     # Each top-level entry of its metadata, as it is written.
     yaml: dict[str, str] = field(default_factory=dict)
+    # Quarto's options for each output format. Empty if the chapter has no code that we run.
     formats: dict[str, Format] = field(default_factory=dict)
 
     @property
     def prefix(self) -> str:
+        """What a leading dot stands for in a name: its `prefix:`, or else its file's stem."""
         stem = re.sub(r"\W", "_", PurePath(self.name).stem)
         return str(self.metadata.get("prefix") or re.sub(r"^(?=\d)", "_", stem))
 
@@ -129,6 +151,7 @@ class Chapter:
         return [block for block in self.blocks if isinstance(block, Chunk)]
 
     def in_order(self) -> Iterator[Passage | Chunk]:
+        """Its passages and chunks in reading order. A chunk's captions follow the chunk."""
         for block in self.blocks:
             if isinstance(block, Metadata):
                 yield from block.texts
@@ -139,4 +162,5 @@ class Chapter:
 
     @cached_property
     def passages(self) -> list[Passage]:
+        """All its text that may hold a quote: titles, prose, listings and captions."""
         return [block for block in self.in_order() if isinstance(block, Passage)]

@@ -15,15 +15,15 @@ from chiffres.base.yamls import Expression, entries, load_yaml, scalars_in
 from chiffres.parse import options as cell_options
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Metadata, stand_in
 from chiffres.parse.code.r_parser import RParser
-from chiffres.parse.declared import OUR_OPTIONS, read_declarations
+from chiffres.parse.declared import read_declarations
 from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
-from chiffres.parse.options import READ_BY_READERS, dashed
+from chiffres.parse.options import CAPTION_OPTIONS, OUR_OPTIONS, dashed
 from chiffres.parse.ownership import DRAWN_BY_QUARTO, is_ours, languages_in
 from chiffres.parse.source import Source
 
 SHOWN_METADATA = ("title", "subtitle", "description", "abstract")
-# Without `code`, indented text stays prose, as it does in Pandoc's footnotes and definitions.
+# The `code` rule is off, so indented text stays prose, as in Pandoc's footnotes and definitions.
 BLOCKS = MarkdownIt("zero").enable(["fence", "list", "blockquote", "heading"]).disable("inline")
 BLOCKS.options["maxNesting"] = 100
 HEADER = re.compile(r"\{ *([A-Za-z]\w*)([ ,].*)?\}")
@@ -49,7 +49,7 @@ def _place_of(places: dict[str, Place], chunk: Place, key: str) -> Place:
 
 
 class _Lines:
-    """Metadata or cell options, able to point back into the lines they were read from."""
+    """The lines of a YAML block or of a chunk's options, with their places in the source."""
 
     def __init__(self, source: Source, first: int, lines: list[str]) -> None:
         self.source, self.first, self.lines, self.text = source, first, lines, "\n".join(lines)
@@ -62,7 +62,7 @@ class _Lines:
         )
 
     def locate(self, start: int, text: str, offset: int) -> Place:
-        # YAML and R only drop quotes and margins, so the text is a subsequence of its lines.
+        # Parsing YAML or an R string only drops characters, so the rest can be matched in order.
         position = start - 1
         for character in "".join(text[: offset + 1].split()):
             position = max(position, self.text.find(character, position + 1))
@@ -106,7 +106,10 @@ class _Parser:
                 mark.attributes["if"] = absolute(mark.attributes["if"], prefix)
 
     def fences(self, body: int) -> list[tuple[Token, int, int]]:
-        """Pandoc reads as prose a fence that is never closed, or that words follow."""
+        """Each fenced block, with its first line and the line after it.
+
+        As in Pandoc, a fence is prose if it is never closed or if words follow it.
+        """
         lines = self.source.lines[body:]
         for _ in range(MAX_FALSE_FENCES):
             tokens = BLOCKS.parse("\n".join(lines) + "\n")
@@ -123,6 +126,7 @@ class _Parser:
         return []
 
     def is_commented_out(self, prose: int, fence: int) -> bool:
+        """Whether an HTML comment that opens after line `prose` is still open at line `fence`."""
         before = "\n".join(self.source.lines[prose:fence]).rpartition("-->")[2]
         return (
             "<!--" in before
@@ -145,9 +149,9 @@ class _Parser:
                 index == start or not lines[index - 1].strip()
             )
             count = len(self.chapter.blocks)
-            after = (
-                may_open and not self.is_commented_out(start, index) and self.metadata(index, end)
-            )
+            after = None
+            if may_open and not self.is_commented_out(start, index):
+                after = self.metadata(index, end)
             if after:
                 self.chapter.blocks.insert(count, self.lines(start, index, "markdown"))
                 start = after
@@ -201,7 +205,7 @@ class _Parser:
         return passage
 
     def givens(self, block: _Lines, key: yaml.Node, section: yaml.Node) -> None:
-        """As written, repeats included."""
+        """Reads the `given:` section. A name that is repeated is kept each time."""
         if isinstance(section, yaml.MappingNode):
             for name, value in section.value:
                 text = value.value if isinstance(value.value, str) else "…"
@@ -261,7 +265,7 @@ class _Parser:
         for key, value, at, spans in self.knitr_style(text) if knitr else self.yaml_style(block):
             chunk.written[key], places[key] = value, block.place(at)
             items = value if isinstance(value, list) else [value]
-            if key not in READ_BY_READERS or len(items) != len(spans):
+            if key not in CAPTION_OPTIONS or len(items) != len(spans):
                 continue
             for index, (item, span) in enumerate(zip(items, spans, strict=True)):
                 if isinstance(item, str) and item.strip() and not isinstance(item, Expression):
@@ -271,7 +275,7 @@ class _Parser:
                     edits.append((span, name))
         for (start, end), name in reversed(edits):
             caption = chunk.captions[name]
-            # The reader of a fenced echo sees the options, so they stay as they are if they can.
+            # `echo: fenced` shows the options, so a caption without quotes or marks is kept.
             if chunk.written.get("echo") != "fenced" or caption.quotes or caption.marks:
                 end = start + len(text[start:end].rstrip())
                 text = text[:start] + json.dumps(stand_in(name)) + text[end:]

@@ -1,4 +1,4 @@
-"""What a chunk's `record` and `given` options list, and what its twin in a tabset takes over."""
+"""Reads a chunk's `record` and `given` options, and copies them to the other tab of a tabset."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -13,7 +13,6 @@ from chiffres.parse.givens import ChapterCode, find_givens
 from chiffres.parse.markup import QUOTE, Located
 from chiffres.parse.names import NAME, absolute
 
-OUR_OPTIONS = ("record", "given", "differs", "reseed")
 ITEM = re.compile(rf"(?:(\.?{NAME.pattern})\s*=(?!=)\s*)?(\S.*)", re.DOTALL)
 TOLERANCE = re.compile(r"(?:±|\+-)\s*(\d*\.?\d+(?:e-?\d+)?)")
 BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
@@ -47,6 +46,8 @@ def _shortcodes_in(chunk: Chunk, prefix: str) -> Iterator[Finding]:
 
 
 def _items(chunk: Chunk, option: str, stated: Collection[str] = ()) -> Iterator[Declared]:
+    """The items of one option. `stated` are the full names under the front matter's `given:`."""
+
     def refuse(message: str, fix: str) -> BookError:
         return BookError(chunk.place_of(option), message, fix)
 
@@ -64,7 +65,8 @@ def _items(chunk: Chunk, option: str, stated: Collection[str] = ()) -> Iterator[
             if not item[1] and not NAME.fullmatch(item[2]):
                 raise refuse(f"'{text}' needs a name", f"write: name = {text}")
             name = item[1] or item[2]
-            if not (item[1] and "." in name) and not (option == "given" and name in stated):
+            is_full_name = (item[1] and "." in name) or name in stated
+            if not is_full_name:
                 name = f".{name}"
             tolerance = TOLERANCE.search(spec := str(spec or ""))
             words = TOLERANCE.sub("", spec).split()

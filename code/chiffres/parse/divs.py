@@ -28,7 +28,10 @@ def with_fences(
 
 
 def with_divs(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...]]]:
-    """The same, with the attributes of those divs."""
+    """Each line of prose, listing and chunk, with the attributes of the divs around it.
+
+    in_notes = [item for item, divs in with_divs(chapter) if "{.callout-note}" in divs]
+    """
     return iter(_with_divs(chapter))
 
 

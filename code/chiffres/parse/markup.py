@@ -15,6 +15,7 @@ Context = Literal[
     "markdown", "heading", "math", "code", "html", "typst", "plain", "title", "attribute"
 ]
 
+# In `Passage.visible`, these replace each character that is not prose, and each of a quote.
 HIDDEN = "\x00"
 VALUE = "\ue000"
 
@@ -28,7 +29,7 @@ MISSPELT = re.compile(
 CODE_SPAN = (
     r"(?<![`\\])(?P<ticks>`+)(?!`)(?P<code>(?:[^\n]|\n(?!\s*\n)){1,1000}?)(?<!`)(?P=ticks)(?!`)"
 )
-# A comment may hold a few more openings. With no bound, each unclosed one is read to the end.
+# A comment may hold up to eight more `<!--`. Without a limit, unclosed ones take quadratic time.
 COMMENT_TEXT = r"(?:[^<-]++|-(?!->)|<(?!!--))*+"
 COMMENT = rf"<!--{COMMENT_TEXT}(?:<{COMMENT_TEXT}){{0,8}}+-->"
 DIV_FENCE = r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?:{3,}+[ \t]*+"
@@ -84,7 +85,7 @@ SHOWN_IN_TAGS = ("alt", "title", "aria-label", "placeholder")
 # Quarto reads this line itself, for the navigation, and would take a span for its attributes.
 CHAPTER_TITLE = re.compile(r"^# .*", re.MULTILINE)
 TAKES_ATTRIBUTES = re.compile(r"^[\s>]*(?:[#:`~]|Table:)|[\])`$] ?\Z")
-# `n_estimators=100` and `-1` are code; `0.886` is a number in another font.
+# In backticks, `n_estimators=100` and `-1` are code, while `0.886` counts as a typed number.
 NUMBER_AS_CODE = re.compile(r"(?![-−]?[01]\Z)[-−+]?\d[\d\s.,/%€]*(?:e-?\d+)?(?:\s[^\W\d]+)?")
 NAMED_NUMBER = re.compile(
     r"(?P<name>[\w .’'-]+?) ?[=:≈] ?[-−]?\d+(?:\.\d+|(?P<prose>,\d+|(?=.*%)))?[ %]*"
@@ -98,6 +99,12 @@ SENTENCE_END = re.compile(r"[.!?…][»”)*_]*\s|\n\s*\n|\n(?=\s*(?:[|#:]|[-*] 
 
 @dataclass(eq=False)
 class Located:
+    """A span of a passage's text.
+
+    words = located.passage.text[located.start : located.end]
+    print(f"{located.place}: {located.sentence}")
+    """
+
     passage: "Passage"
     start: int
     end: int
@@ -108,7 +115,7 @@ class Located:
 
     @property
     def sentence_span(self) -> tuple[int, int]:
-        """The whole of it, however long, and however its lines are wrapped."""
+        """The offsets of the whole sentence around it, even if that runs over several lines."""
         text = self.passage.text
         first = max(0, text.rfind("\n\n", 0, self.start))
         for match in FULL_STOP.finditer(text, first, self.start):
@@ -118,6 +125,7 @@ class Located:
 
     @property
     def sentence(self) -> str:
+        """The sentence around it, on one line and shortened, for a message."""
         text, first = self.passage.text, max(0, self.start - 200)
         for match in SENTENCE_END.finditer(text, first, self.start):
             first = match.end()
@@ -136,11 +144,12 @@ class Quote(Located):
 
     @property
     def terms(self) -> list[str]:
-        """Its name, or two operands around a sign."""
+        """One name, or two operands with a sign between them."""
         return self.words[: 3 if self.words[2:] and self.words[1] in ("+", "-", "*", "/") else 1]
 
     @property
     def names(self) -> list[str]:
+        """The names of the values that it reads."""
         return [term for term in self.terms[::2] if not term.isdecimal()]
 
     @property
@@ -164,11 +173,15 @@ class Mark(Located):
 
 @dataclass(eq=False)
 class Reference(Located):
+    """A use of a key: `@key`, `[words][key]` or `{{< var key >}}`."""
+
     key: str
 
 
 @dataclass(eq=False)
 class Passage:
+    """A stretch of text. Making one reads the text, and fills the lists below."""
+
     text: str
     locate: Callable[[int], Place]
     context: Context = "markdown"
@@ -193,12 +206,15 @@ class Passage:
 
 
 def _reads_as_result(code: str) -> bool:
+    """Whether this text in backticks is a number or a score, and not code."""
     if named := NAMED_NUMBER.fullmatch(code):
         return named["prose"] is not None or ("." in code and is_metric(named["name"]))
     return bool(NUMBER_AS_CODE.fullmatch(code))
 
 
 class _Reader:
+    """Fills a passage's lists, and builds its `visible` text in `seen`."""
+
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
         self.seen = list(passage.text)
@@ -275,8 +291,9 @@ class _Reader:
     def region(self, start: int, end: int, context: Context) -> None:
         for quote in self.quotes_in(start, end):
             quote.context = context
-        for span in instructions(self.text, start, end) if context == "typst" else ():
-            self.cover(*span)
+        if context == "typst":
+            for span in instructions(self.text, start, end):
+                self.cover(*span)
         if context in ("code", "typst", "math"):
             return
         for token in (HTML_TOKEN if context == "html" else TOKEN).finditer(self.text, start, end):
@@ -292,7 +309,7 @@ class _Reader:
         elif "math" in found:
             self.passage.formulas.append((start, end))
             self.region(start, end, "math")
-            # Here three braces are not an escape: one of them is LaTeX's.
+            # In a formula, `{{{< val x >}}}` is a quote inside LaTeX's braces, and not an escape.
             for quote in (self.escaped[at] for at in range(start, end) if at in self.escaped):
                 quote.context = "math"
                 self.add(quote)
@@ -319,10 +336,11 @@ class _Reader:
                 )
             if "link" in found:
                 self.passage.links.append(Reference(self.passage, start, end, token["link"]))
-            for quote in self.quotes_in(start, end) if "comment" in found else ():
-                del self.pending[quote.start]
             for quote in self.quotes_in(start, end):
-                quote.context = "attribute"
+                if "comment" in found:
+                    del self.pending[quote.start]
+                else:
+                    quote.context = "attribute"
             self.cover(start, end)
 
     def code(self, token: re.Match[str]) -> None:
@@ -335,7 +353,7 @@ class _Reader:
             self.cover(start, end)
 
     def pairs(self, start: int, end: int, shown: dict[str, Context]) -> dict[str, str]:
-        """Hide a list of attributes, but for the values that a reader is shown."""
+        """Hides a list of attributes, except the values that a reader sees. Returns them all."""
         for quote in self.quotes_in(start, end):
             quote.context = "attribute"
         attributes, position = {}, start

@@ -16,8 +16,10 @@ def absolute(text: str, prefix: str) -> str:
 
 
 def names_in(condition: str) -> list[str]:
+    """The names of the values that a claim's condition uses, with repeats."""
     return list(filter(None, STRING_OR_NAME.findall(condition)))
 
 
 def with_names_replaced(condition: str, replace: Callable[[str], str]) -> str:
+    """The condition with each value's name replaced by `replace(name)`."""
     return STRING_OR_NAME.sub(lambda match: replace(match[1]) if match[1] else match[0], condition)

@@ -1,4 +1,4 @@
-"""Cell options. Quarto and knitr apply them: this reads the few that we act on, and finds slips."""
+"""Cell options: reads the few that we act on, and finds mistakes. Quarto and knitr apply them."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -31,21 +31,19 @@ DEFAULTS: Options = {
     "fig-width": 7,
     "fig-height": 5,
 }
-READ_BY_READERS = ("fig-cap", "fig-subcap", "fig-scap", "fig-alt", "tbl-cap", "tbl-subcap")
-READ_BY_READERS += ("tab-cap", "lst-cap", "code-summary", "filename")  # type: ignore[assignment]
-# What neither Quarto's schema nor its knitr hooks list.
-OTHER_NAMES = {"timeout", "freeze", "dev", "dpi", "engine", "filename", "lang", "background"}
-OTHER_NAMES |= {"size", "split", "render", "df-print", "tab-cap", "fig-id", "fig-note", "crop"}
-OTHER_NAMES |= {
-    "class-chunk",
-    "attr-chunk",
-    "cache-extra",
-    "connection",
-    "output-var",
-    "fig-valign",
+# The options whose text is shown to a reader.
+CAPTION_OPTIONS = (
+    *("fig-cap", "fig-subcap", "fig-scap", "fig-alt", "tbl-cap", "tbl-subcap", "tab-cap"),
+    *("lst-cap", "code-summary", "filename"),
+)
+OUR_OPTIONS = ("record", "given", "differs", "reseed")
+# Valid options that neither Quarto's schema nor its knitr hooks list.
+OTHER_NAMES = {
+    *("timeout", "freeze", "dev", "dpi", "engine", "filename", "lang", "background", "size"),
+    *("split", "render", "df-print", "tab-cap", "fig-id", "fig-note", "crop", "class-chunk"),
+    *("attr-chunk", "cache-extra", "connection", "output-var", "fig-valign", *OUR_OPTIONS),
 }
-OTHER_NAMES |= {"record", "given", "differs", "reseed"}
-# What editors leave in a cell.
+# Options that editors add to a cell.
 OTHER_NAMES |= {"vscode", "editable", "colab", "slideshow", "scrolled", "collapsed", "execution"}
 ARGUMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^"',()\[\]{}])+|.""", re.DOTALL)
 STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*)\1""", re.DOTALL)
@@ -53,6 +51,7 @@ CONSTANTS = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 
 
 def dashed(name: object) -> str:
+    """An option's name in Quarto's spelling: knitr's `fig.cap` is `fig-cap`."""
     return str(name).replace(".", "-")
 
 
@@ -88,6 +87,7 @@ def knitr_options(text: str) -> Iterator[tuple[str, Any, int, int]]:
 def bad_values(
     options: Options, by_knitr: bool, locate: Callable[[str], Place]
 ) -> Iterator[Finding]:
+    """A finding for each option whose value is of the wrong kind. knitr accepts more kinds."""
     for key, value in options.items():
         if isinstance(value, Expression):
             if not by_knitr or key == "timeout":
@@ -102,6 +102,7 @@ def bad_values(
 
 @cache
 def known_names(share: Path) -> list[str]:
+    """The names of all valid cell options, read from Quarto's `share` folder."""
     schemas = [*share.glob("schema/cell-*.yml"), *share.glob("schema/document-[ef][xi]*.yml")]
     text = "".join(path.read_text(encoding="utf-8") for path in schemas)
     hooks = (share / "rmd/hooks.R").read_text(encoding="utf-8")
@@ -112,7 +113,10 @@ def known_names(share: Path) -> list[str]:
 def misspelt(
     options: Options, known: list[str], locate: Callable[[str], Place]
 ) -> Iterator[Finding]:
-    """Any other name is the author's own, which Quarto passes on to filters and hooks."""
+    """A finding for each unknown option whose name is close to a known one.
+
+    Any other name is the author's own, which Quarto passes on to filters and hooks.
+    """
     for key in (key for key in options if key not in known):
         if close := get_close_matches(key.lower().replace("_", "-"), known, n=1, cutoff=0.75):
             yield Finding(

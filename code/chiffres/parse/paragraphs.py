@@ -11,10 +11,12 @@ PARAGRAPH = re.compile(r"(?m)(?:^(?![ \t>]*(?:$|:::)).*\n?)+")
 
 
 def paragraphs_in(passage: Passage) -> list[Located]:
+    """Its paragraphs, in order. A blank line or a div's fence ends one."""
     return [Located(passage, *match.span()) for match in PARAGRAPH.finditer(passage.text)]
 
 
 def text_of(paragraph: Located) -> str:
+    """The paragraph's source on one line."""
     return " ".join(paragraph.passage.text[paragraph.start : paragraph.end].split())
 
 
@@ -23,7 +25,11 @@ def _is_heading(paragraph: Located) -> bool:
 
 
 def about(chunk: Chunk, chapter: Chapter, chapters: list[Chapter]) -> Iterator[Located]:
-    """Its captions, the paragraph that leads to it, those that follow, and those that cite it."""
+    """The paragraphs that speak of this chunk.
+
+    They are its captions, the paragraph before it, those after it, and any in `chapters` that cite
+    its label.
+    """
     yield from (Located(text, 0, len(text.text)) for text in chunk.captions.values())
     position = chapter.blocks.index(chunk)
     before = (
@@ -40,12 +46,17 @@ def about(chunk: Chunk, chapter: Chapter, chapters: list[Chapter]) -> Iterator[L
 
 
 def _following(chapter: Chapter, position: int) -> list[Located]:
-    """Up to the next heading or output. Before any prose, those belong to the other tabs."""
+    """The paragraphs after a chunk, up to the next heading or chunk.
+
+    Headings and chunks that come before any prose are skipped: they are the other tabs.
+    """
     found: list[Located] = []
     for block in chapter.blocks[position + 1 :]:
         if isinstance(block, Chunk) and block.options["include"] and found:
             break
-        for paragraph in paragraphs_in(block) if isinstance(block, Passage) else ():
+        if not isinstance(block, Passage):
+            continue
+        for paragraph in paragraphs_in(block):
             if not _is_heading(paragraph):
                 found.append(paragraph)
             elif found:

@@ -17,7 +17,7 @@ MAX_LINES = 200_000
 
 
 def _notebook_prose(root: Path, name: str) -> Iterator[tuple[str, int]]:
-    """Jupyter saves each line of a cell on a line of its own."""
+    """Each line of a notebook's text cells, with its line number in the JSON file."""
     text = (root / name).read_text(encoding="utf-8-sig", errors="replace")
     try:
         cells = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] != "code"]
@@ -35,6 +35,8 @@ def _notebook_prose(root: Path, name: str) -> Iterator[tuple[str, int]]:
 
 
 class Source:
+    """Lines of text, each with the file and the line number that it came from."""
+
     def __init__(self, lines: list[tuple[str, str, int]]) -> None:
         self.lines = [text for text, _, _ in lines]
         self._origins = [(file, number) for _, file, number in lines]
@@ -44,11 +46,15 @@ class Source:
 
     @classmethod
     def of_text(cls, text: str, name: str) -> "Source":
+        """A source made from this text, in which includes are not expanded."""
         return cls([(line, name, number) for number, line in enumerate(text.split("\n"), 1)])
 
     @classmethod
     def read(cls, root: Path, name: str, site_root: Path | None = None) -> "Source":
-        """`site_root` is where an include that starts with a slash is looked for."""
+        """Reads the page `name` under `root`. Raises `BookError` if an include fails.
+
+        An include that starts with a slash is looked for in `site_root`, or else in `root`.
+        """
         texts: dict[str, str] = {}
 
         def expand(file: str, stack: tuple[str, ...]) -> Iterator[tuple[str, str, int]]:
@@ -81,6 +87,7 @@ class Source:
         return source
 
     def place(self, index: int, col: int = 1) -> Place:
+        """The place of line `index`, counted from 0."""
         return Place(*self._origins[min(index, len(self._origins) - 1)], col)
 
     def place_after(self, index: int, offset: int) -> Place:

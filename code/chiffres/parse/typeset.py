@@ -15,7 +15,10 @@ BRACKET = re.compile(rf"{CALL.pattern}|[()\[\]{{}}]")
 
 
 def instructions(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A Typst call's arguments are instructions, but for the content in square brackets."""
+    """The spans of `text[start:end]` that are not shown. They may overlap.
+
+    A Typst call's arguments are not shown, except for the content in square brackets.
+    """
     yield from (match.span() for match in LAYOUT.finditer(text, start, end))
     in_code, position = [False], start
     for match in BRACKET.finditer(text, start, end):

@@ -18,8 +18,12 @@ ALLOCATES = {
     *("zeros_like", "empty_like", "defaultdict"),
 }
 MEASURES = ("len", "length", "nrow", "ncol")
-# Attributes of pandas that select, and are not keys themselves.
-INDEXERS = ("loc", "iloc", "at", "iat")
+# Attributes of pandas that are not keys, and after which keys keep their meaning.
+INDEXERS = ("loc", "at", "T")
+# Attributes after which they do not.
+BY_POSITION = ("iloc", "iat", "values")
+# Stands for the key that a length reads, which no assignment names.
+LENGTH = "#"
 
 
 class Span(NamedTuple):
@@ -49,22 +53,18 @@ def is_accessor(node: Node) -> bool:
 
 
 def producers_of(
-    expression: Node, member: list[str], before: list[Statement], language: str
+    code: str, expression: Node, member: list[str], before: list[Statement], language: str
 ) -> Producers:
-    """What produced this expression's value, once the statements `before` have run.
+    """What produced the value of an expression in `code`, once the statements `before` have run.
 
     `member` holds the keys of one entry in that value, as `slug` writes them, or nothing.
     There are no spans if no statement is known to have taken part.
     """
     is_plain = is_accessor(expression)
-    if not is_plain and (same := _same_expression(expression, before, language)):
+    if not is_plain and (same := _same_expression(code, expression, before, language)):
         return Producers([same], True)
     operands = _operands(expression, set(member))
     return Producers([s for name, keys in operands for s in _spans(name, keys, before)], is_plain)
-
-
-def _shape(node: Node) -> list[tuple[str, str, str, int]]:
-    return [(each.kind, each.text, each.key, len(each.children)) for each in walk(node)]
 
 
 def _unconditional(node: Node) -> Iterator[Node]:
@@ -75,31 +75,32 @@ def _unconditional(node: Node) -> Iterator[Node]:
             yield from _unconditional(child)
 
 
-def _same_expression(expression: Node, before: list[Statement], language: str) -> Span | None:
-    """The last place that computes this very call, if its variables have not changed since."""
-    # The tree does not tell one operator from another.
-    if any(node.kind in ("arithmetic", "other") for node in walk(expression)):
-        return None
-    names, shape = names_read(expression, language) | {ANY_VARIABLE}, _shape(expression)
+def _same_expression(
+    code: str, expression: Node, before: list[Statement], language: str
+) -> Span | None:
+    """The last place that computes this very expression, if its variables have not changed."""
+    names = names_read(expression, language) | {ANY_VARIABLE}
+    text = code[expression.start : expression.end]
     for statement in reversed(before):
         if any(change.name in names for change in statement.changes):
             break
         for node in _unconditional(statement.node):
-            if node.text == expression.text and _shape(node._replace(key=expression.key)) == shape:
+            if statement.code[node.start : node.end] == text:
                 return Span(statement.step, node.start, node.end)
     return None
+
+
+def _subscripts(part: Node) -> Iterator[Node]:
+    for key in part.children[1:]:
+        is_list = key.kind == "collection" or (key.kind, key.text) == ("call", "c")
+        yield from key.children if is_list else [key]
 
 
 def _keys(part: Node) -> set[str]:
     """The names that one subscript or attribute spells out. Positions are not names."""
     if len(part.children) == 1:
-        return set() if part.text in INDEXERS else {slug(part.text)}
-    subscripts = [
-        item
-        for key in part.children[1:]
-        for item in (key.children if key.kind == "collection" else [key])
-    ]
-    return {slug(item.text[1:-1]) for item in subscripts if item.kind == "string"}
+        return set() if part.text in (*INDEXERS, *BY_POSITION) else {slug(part.text)}
+    return {slug(item.text[1:-1]) for item in _subscripts(part) if item.kind == "string"}
 
 
 def _operands(node: Node, keys: set[str]) -> list[tuple[str, set[str]]]:
@@ -108,10 +109,14 @@ def _operands(node: Node, keys: set[str]) -> list[tuple[str, set[str]]]:
         case "name":
             return [(node.text, keys)]
         case "part":
+            # A position or a mask may select any entry, whatever keys are read after it.
+            if node.text in BY_POSITION or any(key.kind != "string" for key in _subscripts(node)):
+                keys = set()
             return _operands(node.children[0], keys | _keys(node))
         case "call":
+            keys = {LENGTH} if node.text in ("len", "nrow") else set()
             # In R, a name in a later argument may be a column of the first.
-            return next(filter(None, (_operands(child, set()) for child in node.children)), [])
+            return next(filter(None, (_operands(child, keys) for child in node.children)), [])
         case "function" | "branch":
             return []
     return [operand for child in node.children for operand in _operands(child, set())]
@@ -132,8 +137,7 @@ def _replaces(change: Change, keys: set[str]) -> bool:
     if not change.target or not _keys_set(change) or not _keys_set(change) <= keys:
         return False
     parts = (node for node in walk(change.target) if node.kind == "part")
-    subscripts = (node for part in parts for key in part.children[1:] for node in walk(key))
-    return all(node.kind in ("string", "collection") for node in subscripts)
+    return all(key.kind == "string" for part in parts for key in _subscripts(part))
 
 
 def _entry(value: Node, keys: set[str]) -> Node | None:
@@ -146,6 +150,15 @@ def _entry(value: Node, keys: set[str]) -> Node | None:
     if not entries and value.text in ("Series", "DataFrame") and value.children:
         return _entry(value.children[0], keys)
     return None
+
+
+def _lacks(value: Node | None, keys: set[str]) -> bool:
+    """Whether this is a dict or a vector whose keys are all written out, and none is of these."""
+    if value and value.kind == "call" and value.text == "Series" and len(value.children) == 1:
+        value = value.children[0]
+    if not value or not (value.kind == "collection" or value.text in ("dict", "list")):
+        return False
+    return all(child.key and slug(child.key) not in keys for child in value.children)
 
 
 def _is_placeholder(value: Node | None) -> bool:
@@ -186,12 +199,15 @@ def _spans(name: str, keys: set[str], before: list[Statement]) -> list[Span]:
     _, first = history[-1]
     if first.value and (first.value.text == IMPORTED or defined_by(first.node)):
         return []
-    if keys and any(keys & _keys_set(c) or (c.value and _entry(c.value, keys)) for _, c in history):
-        # Our entry is named somewhere, so those that name only other entries took no part.
-        history = [(s, c) for s, c in history if not _keys_set(c) or keys & _keys_set(c)]
     if first.is_whole and _is_placeholder(first.value):
         # If nothing is seen to fill it, no span is left.
-        history = [(step, change) for step, change in history if change is not first]
+        history.pop()
+    elif first.is_whole and history[1:] and keys - {LENGTH} and _lacks(first.value, keys):
+        history.pop()
+    if keys:
+        # An assignment that names other keys took no part, unless nothing else can have.
+        ours = [(s, c) for s, c in history if not _keys_set(c) or keys & _keys_set(c)]
+        history = ours or history
     spans = []
     for step, change in history:
         entry = change.value and _entry(change.value, keys - _keys_set(change))

@@ -5,14 +5,24 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from chiffres.parse.code.tree import IMPORTED, UNPACKED, Kind, Node, UnreadableError, line_starts, parsable
+from chiffres.parse.code.tree import (
+    IMPORTED,
+    UNPACKED,
+    Kind,
+    Node,
+    UnreadableError,
+    line_starts,
+    parsable,
+)
 
+# A function of these modules counts as a plain call, and not as a method of a variable.
 MODULES = ("np", "numpy", "pd", "pandas", "pl", "polars", "math", "chiffres")
 TIMED = re.compile(r"^( *)(%time +)", re.MULTILINE)
 MAGIC = re.compile(r"^( *(?:\w+ *= *)?)((?:%{1,2}[A-Za-z]|!(?!=)|\?).*|[\w.]+\?+ *$)", re.MULTILINE)
 
 
 def _without_magics(code: str) -> str:
+    """The code with IPython's `%magic`, `!shell` and `help?` lines blanked, at the same length."""
     code = TIMED.sub(lambda line: line[1] + "_;".ljust(len(line[2])), code)
     return MAGIC.sub(lambda line: line[1] + "_".ljust(len(line[2])), code)
 
@@ -53,7 +63,9 @@ class _Converter:
 
     def one(self, node: ast.AST) -> Node:
         placed = node.context_expr if isinstance(node, ast.withitem) else node
-        return self.expression(node, self.start(placed))._replace(end=self.end(placed))
+        converted = self.expression(node, self.start(placed))
+        # A keyword argument or an f-string's field stands for its value, which has its own end.
+        return converted if converted.end else converted._replace(end=self.end(placed))
 
     def expression(self, node: ast.AST, start: int) -> Node:
         match node:
@@ -90,7 +102,8 @@ class _Converter:
                 return Node("collection", start, "", entries)
             case ast.JoinedStr(pieces):
                 fields = [piece for piece in pieces if isinstance(piece, ast.FormattedValue)]
-                return Node("text", start, "", [Node("string", start), *map(self.one, fields)])
+                whole = Node("string", start, self.source(node))
+                return Node("text", start, "", [whole, *map(self.one, fields)])
         return self.statement(node, start)
 
     def call(self, node: ast.Call) -> Node:

@@ -110,7 +110,9 @@ class _Converter:
             case "(":
                 function, arguments = self.one(rows[0]), self.arguments(rows[1:])
                 if function.kind == "part":
-                    return Node("call", start, f".{function.text}", [*function.children, *arguments])
+                    return Node(
+                        "call", start, f".{function.text}", [*function.children, *arguments]
+                    )
                 if function.kind in ("call", "sequence"):
                     return Node("call", start, "", [function, *arguments])
                 return Node("call", start, self.text(rows[0]).rpartition("::")[2], arguments)

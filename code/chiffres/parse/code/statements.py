@@ -37,7 +37,10 @@ class Change(NamedTuple):
 
 
 class Statement(NamedTuple):
-    # The position of its code among those of the session.
+    """A top-level statement."""
+
+    # The piece of code that holds it, and the position of that piece in the session.
+    code: str
     step: int
     node: Node
     # Both include what the functions that it calls read and change.
@@ -129,6 +132,7 @@ def is_comprehension(function: Node) -> bool:
 
 
 def parameters_of(function: Node) -> list[str]:
+    """The names of a function's parameters, in order."""
     return [node.text for node in walk(function.children[0]) if node.kind == "name"]
 
 
@@ -159,7 +163,7 @@ def names_read(node: Node, language: str) -> set[str]:
         case "assign":
             targets = (t for target in inside[1:] for t, _ in assigned_pairs(target, None))
             inside = [inside[0], *(target for target in targets if target.kind != "name")]
-        case "loop":
+        case "loop" | "text":
             inside = inside[1:]
         case "function":
             found = names_read(inside[1], language) - _locals(node, language)
@@ -193,12 +197,15 @@ def _function(node: Node, language: str) -> _Function:
     )
 
 
-def _statement(step: int, node: Node, language: str, functions: dict[str, _Function]) -> Statement:
+def _effects(
+    node: Node, language: str, functions: dict[str, _Function]
+) -> tuple[set[str], list[Change]]:
+    """What a statement reads and changes. A function that it defines is added to `functions`."""
     changes = list(changes_in(node, language))
     if definition := defined_by(node):
         functions[definition[0]] = _function(definition[1], language)
         defaults = definition[1].children[2:]
-        return Statement(step, node, {n for d in defaults for n in names_read(d, language)}, changes)
+        return {name for each in defaults for name in names_read(each, language)}, changes
     reads = names_read(node, language)
     called: set[str] = set()
     while waiting := sorted((reads & functions.keys()) - called):
@@ -209,7 +216,7 @@ def _statement(step: int, node: Node, language: str, functions: dict[str, _Funct
     for call in walk(node):
         if call.kind == "call" and call.text in called and functions[call.text].changes_an_argument:
             changes += [Change(c.text, call, "maybe") for c in call.children if c.kind == "name"]
-    return Statement(step, node, reads, changes)
+    return reads, changes
 
 
 def statements_of(codes: Iterable[str], language: str, r: RParser) -> list[Statement]:
@@ -221,9 +228,10 @@ def statements_of(codes: Iterable[str], language: str, r: RParser) -> list[State
     statements = []
     for step, code in enumerate(codes):
         try:
-            nodes = tree_of(code, language, r).children
-            statements += [_statement(step, node, language, functions) for node in nodes]
+            for node in tree_of(code, language, r).children:
+                statements.append(Statement(code, step, node, *_effects(node, language, functions)))
         except (UnreadableError, RecursionError):
             whole = Node("other", 0, end=len(code))
-            statements.append(Statement(step, whole, set(), [Change(ANY_VARIABLE, whole, "maybe")]))
+            change = Change(ANY_VARIABLE, whole, "maybe")
+            statements.append(Statement(code, step, whole, set(), [change]))
     return statements

@@ -43,6 +43,7 @@ def is_metric(name: str) -> bool:
 
 
 def tokenize(code: str) -> list[Token]:
+    """The code's tokens in order, with comments and line ends, and without spaces."""
     return [
         Token("string", match["body"], match.start("body"), (match["prefix"] or "").lower())
         if match["string"]
