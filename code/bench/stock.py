@@ -14,8 +14,8 @@ from chiffres.base.files import write_if_changed
 from chiffres.book.contents import Book
 from chiffres.book.weave import woven_passage
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
-from chiffres.parse.declared import OUR_OPTIONS
 from chiffres.parse.markup import Passage
+from chiffres.parse.options import OUR_OPTIONS
 from cours.site import formulas
 
 OURS = ("timeout", *OUR_OPTIONS)

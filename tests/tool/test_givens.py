@@ -2,6 +2,7 @@
 
 import pytest
 
+from chiffres.book.givens import givens_of
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.source import Source
@@ -96,3 +97,12 @@ def test_code_that_r_has_parsed_once_needs_no_r(tmp_path, monkeypatch):
     assert parsed(r, "k <- 3\nf(k)", parser=RParser(tmp_path / "memo.json")).faults == []
     (fault,) = parsed(r, "k <- 4\nf(k)", parser=RParser(tmp_path / "memo.json")).faults
     assert "R is not installed" in fault.message
+
+
+def test_a_given_that_a_parameter_replaces_is_a_finding():
+    text = py("k = 3\nf(k)", given="[k]", tags="[parameters]")
+    chapter = parse_chapter("a.qmd", Source.of_text(text, "a.qmd"))
+    assert [given.value for given in givens_of(chapter, {"j"})] == [3]
+    assert [given.message for given in givens_of(chapter, {"k"})] == [
+        "'a.k' is given, but -P replaces 'k'"
+    ]

@@ -19,9 +19,10 @@ from chiffres.parse.declared import read_declarations
 from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
 from chiffres.parse.options import CAPTION_OPTIONS, OUR_OPTIONS, dashed
-from chiffres.parse.ownership import DRAWN_BY_QUARTO, is_ours, languages_in
+from chiffres.parse.ownership import RULES, is_ours, languages_in
 from chiffres.parse.source import Source
 
+DRAWN_BY_QUARTO = tuple(RULES["languages_drawn"])
 SHOWN_METADATA = ("title", "subtitle", "description", "abstract")
 # The `code` rule is off, so indented text stays prose, as in Pandoc's footnotes and definitions.
 BLOCKS = MarkdownIt("zero").enable(["fence", "list", "blockquote", "heading"]).disable("inline")

@@ -10,7 +10,6 @@ import re
 from chiffres.base.files import EXTENSION
 
 RULES = json.loads((EXTENSION / "ownership.json").read_bytes())
-DRAWN_BY_QUARTO: list[str] = RULES["languages_drawn"]
 
 
 def _matches(rule: str, text: str) -> list[str]:
@@ -30,5 +29,5 @@ def is_ours(name: str, text: str) -> bool:
         return False
     if _matches("names_a_kernel", front_matter) and not _matches("needs_chiffres", text):
         return False
-    languages = languages_in(text).difference(DRAWN_BY_QUARTO)
+    languages = languages_in(text).difference(RULES["languages_drawn"])
     return not languages or not languages.isdisjoint(RULES["languages_run"])

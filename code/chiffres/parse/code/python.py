@@ -121,7 +121,8 @@ class _Converter:
     def name(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> str:
         """As the code spells it: `ast` was given the code in ASCII."""
         start = self.start(node)
-        return re.findall(r"\w+", self.code[start : self.end(node)].removeprefix("async"))[1]
+        words: list[str] = re.findall(r"\w+", self.code[start : self.end(node)])
+        return words[2 if isinstance(node, ast.AsyncFunctionDef) else 1]
 
     def parameter(self, node: ast.arg) -> str:
         start = self.start(node)
@@ -175,8 +176,8 @@ class _Converter:
                 return Node("function", start, self.name(node), [Node("collection", start), parts])
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
                 bound = [(alias.asname or alias.name).partition(".")[0] for alias in aliases]
-                targets = [Node("name", start, name) for name in bound]
-                return Node("assign", start, "", [Node("other", start, IMPORTED), *targets])
+                imported = [Node("name", start, name) for name in bound]
+                return Node("assign", start, "", [Node("other", start, IMPORTED), *imported])
             case ast.If(test, body, otherwise):
                 arms = [self.many("sequence", start, arm) for arm in (body, otherwise)]
                 return Node("branch", start, "", [self.many("other", start, [test]), *arms])
