@@ -103,7 +103,7 @@ def rewrite_values(copy, change):
 
 def test_a_value_moved_by_one_displayed_unit(book, copy_of_book):
     readings = (q for each in book.quotations.values() for q in each.readings)
-    quoted = by_key(q for q in readings if q.value.is_computed and not q.value.operands)
+    quoted = by_key(q for q in readings if q.value.is_computed and len(q.quote.terms) < 3)
     steps = Counter()
     for quotation, *_ in quoted.values():
         kind, decimals = re.fullmatch(r"[+=]?([a-z]+)(\d?)!?", quotation.spec).groups()
