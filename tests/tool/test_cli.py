@@ -23,7 +23,7 @@ def test_explain_shows_the_value_its_chunk_and_its_quotes(create):
         "b.qmd": py("record('x', len('a') / 4)", label="quart"),
     }
     output = create(files).run("chiffres", "explain", "x").stdout
-    assert "x = 0.25 (python)\n  made at b.qmd:3:1, in the chunk quart\n  > | record(" in output
+    assert "x = 0.25 (python)\n  made at b.qmd:3, in the chunk quart\n  > | record(" in output
     assert "quoted as 25\u202f% at index.qmd:1:6" in output
 
 
