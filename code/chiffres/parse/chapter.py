@@ -14,15 +14,17 @@ from chiffres.base.findings import BookError, Finding, Place
 from chiffres.base.yamls import Expression, entries, load_yaml, scalars_in
 from chiffres.parse import options as cell_options
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Metadata, stand_in
-from chiffres.parse.declared import OUR_OPTIONS, read_declarations
+from chiffres.parse.code.r_parser import RParser
+from chiffres.parse.declared import read_declarations
 from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
-from chiffres.parse.options import READ_BY_READERS, dashed
+from chiffres.parse.options import CAPTION_OPTIONS, OUR_OPTIONS, dashed
+from chiffres.parse.ownership import RULES, is_ours, languages_in
 from chiffres.parse.source import Source
 
-DRAWN_BY_QUARTO = ("mermaid", "dot", "ojs")
+DRAWN_BY_QUARTO = tuple(RULES["languages_drawn"])
 SHOWN_METADATA = ("title", "subtitle", "description", "abstract")
-# Without `code`, indented text stays prose, as it does in Pandoc's footnotes and definitions.
+# The `code` rule is off, so indented text stays prose, as in Pandoc's footnotes and definitions.
 BLOCKS = MarkdownIt("zero").enable(["fence", "list", "blockquote", "heading"]).disable("inline")
 BLOCKS.options["maxNesting"] = 100
 HEADER = re.compile(r"\{ *([A-Za-z]\w*)([ ,].*)?\}")
@@ -30,29 +32,17 @@ PANDOC_INFO = re.compile(r"[^\s{]*\s*(\{.*\})?")
 MAX_FALSE_FENCES = 20
 OPTION_LINE = re.compile(r"#\s*\| ?(.*)")
 KNITR_STYLE = re.compile(r"[\w.-]+\s*(=|,|$)")
-CHUNK_LANGUAGE = re.compile(r"^[\s>*+-]*```+\s*\{ *([A-Za-z]\w*)[ ,}]", re.MULTILINE)
-# The engine tells the pages that it leaves to another in the same way.
-NAMES_ENGINE = re.compile(r"^ *engine: *[\"']?(?![\"']|chiffres)\w", re.MULTILINE)
-NAMES_KERNEL = re.compile(r"^jupyter:", re.MULTILINE)
-NEEDS_US = re.compile(r"\b(record|fmt|depends)\(|^#\| *(record|given):|^given:", re.MULTILINE)
 # Our options, with the lines that continue them. No engine sees them.
 OURS = re.compile(rf"^({'|'.join(OUR_OPTIONS)}):.*(\n[ \]-].*)*\n?", re.MULTILINE)
 CONTEXTS: dict[str, Context] = {"fig-alt": "plain", "filename": "plain", "title": "heading"}
 
 
-def parse_chapter(name: str, source: Source) -> Chapter:
-    return _Parser(name, source).parse()
+def parse_chapter(name: str, source: Source, r: RParser | None = None) -> Chapter:
+    """The chapter in this source. What is wrong with it is in its `faults`.
 
-
-def _is_ours(name: str, text: str, languages: set[str]) -> bool:
-    front_matter = re.match(r"\s*---\n.*?\n(---|\.\.\.)", text, re.DOTALL)
-    head = front_matter[0] if front_matter else ""
-    return (
-        name.lower().endswith(".qmd")
-        and not NAMES_ENGINE.search(head)
-        and (not NAMES_KERNEL.search(head) or bool(NEEDS_US.search(text)))
-        and (languages <= set(DRAWN_BY_QUARTO) or bool(languages & set(LANGUAGES)))
-    )
+    R is started if the chapter's `given` or `record` options concern R code that `r` has not seen.
+    """
+    return _Parser(name, source).parse(r or RParser())
 
 
 def _place_of(places: dict[str, Place], chunk: Place, key: str) -> Place:
@@ -60,7 +50,7 @@ def _place_of(places: dict[str, Place], chunk: Place, key: str) -> Place:
 
 
 class _Lines:
-    """Metadata or cell options, able to point back into the lines they were read from."""
+    """The lines of a YAML block or of a chunk's options, with their places in the source."""
 
     def __init__(self, source: Source, first: int, lines: list[str]) -> None:
         self.source, self.first, self.lines, self.text = source, first, lines, "\n".join(lines)
@@ -73,7 +63,7 @@ class _Lines:
         )
 
     def locate(self, start: int, text: str, offset: int) -> Place:
-        # YAML and R only drop quotes and margins, so the text is a subsequence of its lines.
+        # Parsing YAML or an R string only drops characters, so the rest can be matched in order.
         position = start - 1
         for character in "".join(text[: offset + 1].split()):
             position = max(position, self.text.find(character, position + 1))
@@ -83,16 +73,15 @@ class _Lines:
 class _Parser:
     def __init__(self, name: str, source: Source) -> None:
         text = "\n".join(source.lines)
-        self.languages = {language.lower() for language in CHUNK_LANGUAGE.findall(text)}
-        is_ours = _is_ours(name, text, self.languages)
-        self.chapter = Chapter(name, text, is_ours=is_ours, files=source.files)
+        self.languages = languages_in(text)
+        self.chapter = Chapter(name, text, is_ours=is_ours(name, text), files=source.files)
         self.source, self.defaults = source, dict(cell_options.DEFAULTS)
 
     def refuse(self, place: Place, message: str, fix: str = "") -> None:
         if self.chapter.is_ours:
             self.chapter.faults.append(Finding(place, "source", message, fix))
 
-    def parse(self) -> Chapter:
+    def parse(self, r: RParser) -> Chapter:
         lines = self.source.lines
         start = next((index for index, line in enumerate(lines) if line.strip()), 0)
         position = body = self.metadata(start, len(lines), is_front=True) or 0
@@ -105,7 +94,7 @@ class _Parser:
         for chunk in self.chapter.chunks:
             chunk.options = self.defaults | chunk.written
         if self.chapter.is_ours:
-            self.chapter.faults += read_declarations(self.chapter)
+            self.chapter.faults += read_declarations(self.chapter, r)
             self.add_prefix()
         return self.chapter
 
@@ -118,7 +107,10 @@ class _Parser:
                 mark.attributes["if"] = absolute(mark.attributes["if"], prefix)
 
     def fences(self, body: int) -> list[tuple[Token, int, int]]:
-        """Pandoc reads as prose a fence that is never closed, or that words follow."""
+        """Each fenced block, with its first line and the line after it.
+
+        As in Pandoc, a fence is prose if it is never closed or if words follow it.
+        """
         lines = self.source.lines[body:]
         for _ in range(MAX_FALSE_FENCES):
             tokens = BLOCKS.parse("\n".join(lines) + "\n")
@@ -135,6 +127,7 @@ class _Parser:
         return []
 
     def is_commented_out(self, prose: int, fence: int) -> bool:
+        """Whether an HTML comment that opens after line `prose` is still open at line `fence`."""
         before = "\n".join(self.source.lines[prose:fence]).rpartition("-->")[2]
         return (
             "<!--" in before
@@ -157,9 +150,9 @@ class _Parser:
                 index == start or not lines[index - 1].strip()
             )
             count = len(self.chapter.blocks)
-            after = (
-                may_open and not self.is_commented_out(start, index) and self.metadata(index, end)
-            )
+            after = None
+            if may_open and not self.is_commented_out(start, index):
+                after = self.metadata(index, end)
             if after:
                 self.chapter.blocks.insert(count, self.lines(start, index, "markdown"))
                 start = after
@@ -213,7 +206,7 @@ class _Parser:
         return passage
 
     def givens(self, block: _Lines, key: yaml.Node, section: yaml.Node) -> None:
-        """As written, repeats included."""
+        """Reads the `given:` section. A name that is repeated is kept each time."""
         if isinstance(section, yaml.MappingNode):
             for name, value in section.value:
                 text = value.value if isinstance(value.value, str) else "…"
@@ -273,7 +266,7 @@ class _Parser:
         for key, value, at, spans in self.knitr_style(text) if knitr else self.yaml_style(block):
             chunk.written[key], places[key] = value, block.place(at)
             items = value if isinstance(value, list) else [value]
-            if key not in READ_BY_READERS or len(items) != len(spans):
+            if key not in CAPTION_OPTIONS or len(items) != len(spans):
                 continue
             for index, (item, span) in enumerate(zip(items, spans, strict=True)):
                 if isinstance(item, str) and item.strip() and not isinstance(item, Expression):
@@ -283,7 +276,7 @@ class _Parser:
                     edits.append((span, name))
         for (start, end), name in reversed(edits):
             caption = chunk.captions[name]
-            # The reader of a fenced echo sees the options, so they stay as they are if they can.
+            # `echo: fenced` shows the options, so a caption without quotes or marks is kept.
             if chunk.written.get("echo") != "fenced" or caption.quotes or caption.marks:
                 end = start + len(text[start:end].rstrip())
                 text = text[:start] + json.dumps(stand_in(name)) + text[end:]

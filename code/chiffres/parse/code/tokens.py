@@ -1,4 +1,7 @@
-"""Python and R code as tokens: just enough to see comments, strings, names and calls."""
+"""Python and R code as tokens, for text that may not parse or when R may be missing.
+
+The digests of R files in committed results are made from these tokens, so they must not change.
+"""
 
 import re
 from dataclasses import dataclass
@@ -40,6 +43,7 @@ def is_metric(name: str) -> bool:
 
 
 def tokenize(code: str) -> list[Token]:
+    """The code's tokens in order, with comments and line ends, and without spaces."""
     return [
         Token("string", match["body"], match.start("body"), (match["prefix"] or "").lower())
         if match["string"]
