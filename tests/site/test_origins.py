@@ -19,7 +19,7 @@ class Number:
 
     def __init__(self, page, element, anchors):
         self.page, self.element = page, element
-        place = re.fullmatch(r"(.+)\.qmd#(.+):(\d+)", element.get("data-line"))
+        place = re.fullmatch(r"(.+)\.qmd#(.+):(\d+)[\d,-]*", element.get("data-line"))
         self.code_page = f"{place[1]}.html"
         self.line = anchors[self.code_page][f"code-{place[2]}-{place[3]}"]
         self.is_local = self.code_page == page
@@ -80,6 +80,27 @@ def test_the_way_back_finds_the_number_though_a_fold_opened_above_it(newcomer, n
     newcomer.all(".retour")[0].click()
     assert_back_at(newcomer, number, top)
     assert newcomer.run(OPEN) == folds
+
+
+def test_every_line_of_an_origin_is_highlighted_in_the_page_or_in_its_source(newcomer, numbers):
+    number = first(numbers, lambda n: n.is_local and not n.folds and len(n.line.getparent()) > 4)
+    chunk, file = (number.element.get(f"data-{n}").rpartition(":")[0] for n in ("line", "source"))
+    highlighted = """
+        const lines = [...document.querySelector("pre :target").parentElement.children];
+        const colour = (line) => getComputedStyle(line).backgroundColor;
+        const ours = colour(document.querySelector("pre :target"));
+        return lines.flatMap((line, index) => (colour(line) === ours ? [index + 1] : []));
+    """
+    for line in (f"{chunk}:1-2,4", ""):
+        newcomer.open("index.html")
+        newcomer.open(number.page)
+        value = number.on_screen(newcomer)
+        origin = {"line": line, "source": f"{file}:1-2,4"}
+        newcomer.run("Object.assign(arguments[0].dataset, arguments[1])", value, origin)
+        value.click()
+        newcomer.all("#origine a")[0].click()
+        newcomer.until(lambda: newcomer.all("pre :target") and newcomer.all("pre .origine"))
+        assert newcomer.run(highlighted) == [1, 2, 4]
 
 
 def test_a_second_trip_to_the_same_line_comes_back_to_the_second_number(newcomer, numbers):

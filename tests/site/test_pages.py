@@ -243,5 +243,6 @@ def test_every_value_links_to_the_line_that_made_it(site_dir):
     }
     assert places
     for place in places:
-        name, line = place.split(":")
-        assert f"L{line}" in anchors(site_dir / "sources" / f"{name.replace('/', '-')}.html")
+        name, lines = place.split(":")
+        ends = {f"L{line}" for line in lines.replace("-", ",").split(",")}
+        assert ends <= set(anchors(site_dir / "sources" / f"{name.replace('/', '-')}.html"))

@@ -153,7 +153,7 @@ def test_the_origin_fits_a_phone(reader):
 @pytest.mark.both_browsers
 def test_an_origin_leads_to_the_shown_line_and_back(reader, place, attribute):
     value = reader.one(TWIN_IN_PROSE)
-    name, line = value.get_attribute(attribute).split(":")
+    name, line = re.match(r"(.+):(\d+)", value.get_attribute(attribute)).groups()
     source = (Path(__file__).parents[2] / name).read_text(encoding="utf-8").split("\n")
     value.click()
     reader.all("#origine a")[place].click()
@@ -169,7 +169,8 @@ def test_every_shown_origin_has_its_line_in_the_site(site_dir):
     pages = {p.stem: html.parse(p) for p in site_dir.glob("chapters/*.html")}
     anchors = {stem: set(page.xpath("//@id")) for stem, page in pages.items()}
     lines = {x for page in pages.values() for x in page.xpath("//@data-line | //@data-twin-line")}
-    places = [re.fullmatch(r"chapters/(.+)\.qmd#(.+):(\d+)", line).groups() for line in lines]
+    found = [re.fullmatch(r"chapters/(.+)\.qmd#(.+):([\d,-]+)", line).groups() for line in lines]
+    places = [(page, label, n) for page, label, ranks in found for n in re.split("[,-]", ranks)]
     assert len(places) > 500
     assert [p for p in places if f"code-{p[1]}-{p[2]}" not in anchors[p[0]]] == []
 

@@ -64,11 +64,18 @@
     return lines[0]?.closest("div.sourceCode") ?? line;
   };
 
+  // The style shows these marks only while a line of their chunk is the page's target.
+  const markLines = (line, ranks) => {
+    for (const marked of document.querySelectorAll("code > .origine")) marked.classList.remove("origine");
+    for (const rank of ranks) document.getElementById(line.id.replace(/\d+$/, "") + rank)?.classList.add("origine");
+  };
+
   const follow = (link) => {
     let line = document.getElementById(link.get("vers"));
     if (!line?.closest("div.sourceCode")) return;
     if (link.has("donnee")) line = inReadersLanguage(line, link.get("donnee"), Number(link.get("valeur")));
     const goToLine = () => {
+      markLines(line, link.get("lignes")?.split(",") ?? []);
       showCode(line);
       location.replace(`#${line.id}`);
       focusInView(line);

@@ -41,20 +41,31 @@
     return `${sign && "−"}${grouped}${fraction}${scale}`;
   };
 
+  // "3-5,8" gives [3, 4, 5, 8].
+  const linesIn = (ranges) =>
+    ranges.split(",").flatMap((range) => {
+      const [first, last = first] = range.split("-").map(Number);
+      return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+    });
+
   // arrival.js reads what follows "#vers=".
   const addressOf = (value, place, shownLine) => {
     const root = document.body.dataset.racine;
-    const [, page, label, rank] = shownLine?.match(/^(.*)\.qmd#(.*):(\d+)$/) ?? [];
+    const [, page, label, ranges] = shownLine?.match(/^(.*)\.qmd#(.*):([\d,-]+)$/) ?? [];
     if (page) {
+      const ranks = linesIn(ranges);
+      const several = ranks.length > 1 ? { lignes: ranks } : {};
       const { key, exact, origin } = value.dataset;
       const given = origin === "given" ? { donnee: key.split(" ")[0].split(".").at(-1), valeur: exact } : {};
       const url = new URL(`${root}${page}.html`, location.href);
       const isHere = url.href === document.querySelector("#chapitres [aria-current=page]").href;
-      return `${isHere ? "" : url}#${new URLSearchParams({ vers: `code-${label}-${rank}`, ...given })}`;
+      return `${isHere ? "" : url}#${new URLSearchParams({ vers: `code-${label}-${ranks[0]}`, ...several, ...given })}`;
     }
     // The same name as in cours.site.sources.
-    const [, file, line] = place.match(/^_*(.*):(\d+)$/);
-    return `${root}sources/${file.replaceAll("/", "-")}.html#L${line}`;
+    const [, file, fileRanges] = place.match(/^_*(.*):([\d,-]+)$/);
+    const lines = linesIn(fileRanges);
+    const query = lines.length > 1 ? `?lignes=${lines}` : "";
+    return `${root}sources/${file.replaceAll("/", "-")}.html${query}#L${lines[0]}`;
   };
 
   const row = (value, origin, exact, place, shownLine) => {
