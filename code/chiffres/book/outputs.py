@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from chiffres.base.files import digest
 from chiffres.base.findings import Finding
-from chiffres.kernel.protocol import Event
+from chiffres.kernel.protocol import Event, Output
 from chiffres.parse.blocks import Chunk
 from chiffres.parse.options import Options
 from chiffres.run.units import Step
@@ -35,14 +35,14 @@ class Shown:
     data: dict[str, Any] = field(default_factory=dict)
 
 
-def _is_echo(output: Event, has_image: bool) -> bool:
+def _is_echo(output: Output, has_image: bool) -> bool:
     if output["output_type"] != "execute_result" or list(output["data"]) != ["text/plain"]:
         return False
     text = output["data"]["text/plain"].strip()
     return bool(ARTIST.match(text) or (has_image and ECHO_BESIDE_A_FIGURE.match(text)))
 
 
-def jupyter_outputs(events: list[Event], options: Options) -> list[Event]:
+def jupyter_outputs(events: list[Event], options: Options) -> list[Output]:
     """A Python chunk's outputs, as Quarto gets them.
 
     Quarto has no `message` option for Python. Here `message: false` hides stderr, except warnings.
@@ -52,14 +52,15 @@ def jupyter_outputs(events: list[Event], options: Options) -> list[Event]:
     outputs = [output for output in outputs if not _is_echo(output, has_image)]
     if not options["message"]:
         warnings = "".join(f"{e['text']}\n" for e in events if e["type"] == "warning")
-        stderr = {"type": "output", "output_type": "stream", "name": "stderr", "text": warnings}
         outputs = [output for output in outputs if output.get("name") != "stderr"]
         if warnings:
-            outputs.append(stderr)
+            outputs.append(
+                {"type": "output", "output_type": "stream", "name": "stderr", "text": warnings}
+            )
     return outputs if options["eval"] else []
 
 
-def _displayed(output: Event) -> Shown:
+def _displayed(output: Output) -> Shown:
     data, about = output["data"], output["metadata"].get("chiffres", {})
     if images := [mime for mime in data if mime.startswith("image/") or mime.endswith("/pdf")]:
         summary = about.get("summary") or (

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from chiffres.base.findings import Finding, Place
 from chiffres.base.formats import Scalar
 from chiffres.book.origins import Origin, Question, at_place
+from chiffres.kernel.protocol import Recorded
 from chiffres.parse.blocks import LANGUAGES, Chunk, Declared
 from chiffres.parse.markup import Quote
 from chiffres.parse.names import NAME, absolute
 from chiffres.run.results import Result
-from chiffres.kernel.protocol import Event
 from chiffres.run.units import Unit
 
 GIVEN = "given"
@@ -145,7 +145,7 @@ def _values_in(unit: Unit, result: Result) -> Iterator[tuple[Value, Question]]:
                 yield value, Question(position, 0, step.code.strip(), "")
 
 
-def _recorded(event: Event, position: int, unit: Unit) -> tuple[Value, Question]:
+def _recorded(event: Recorded, position: int, unit: Unit) -> tuple[Value, Question]:
     step = unit.steps[position]
     chunk = step.origin if isinstance(step.origin, Chunk) else None
     whole, place = event.get("of") or event["name"], step.place(event["line"])

@@ -10,7 +10,7 @@ from chiffres.base.formats import display
 from chiffres.book.contents import Book
 from chiffres.book.outputs import jupyter_outputs
 from chiffres.book.quotations import attribute_text, written
-from chiffres.kernel.protocol import Event
+from chiffres.kernel.protocol import Output
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata, stand_in
 from chiffres.parse.markup import ATTRIBUTE, Mark, Passage, Quote
 from chiffres.parse.options import OUR_OPTIONS
@@ -106,7 +106,7 @@ def _captions(chunk: Chunk, book: Book, rank: int) -> Iterator[tuple[str, str]]:
         yield stand_in(name), _balanced(text) if is_markdown else attribute_text(text)
 
 
-def _as_stored(output: Event, variant: int, is_markdown: bool) -> Event:
+def _as_stored(output: Output, variant: int, is_markdown: bool) -> dict[str, Any]:
     """The output as a notebook file stores it, with printed shortcodes escaped.
 
     `variant` picks the copy of a figure that was drawn for this format.
@@ -117,7 +117,7 @@ def _as_stored(output: Event, variant: int, is_markdown: bool) -> Event:
             return text
         return re.findall(r".*\n|.+", SHORTCODE.sub(r"{\g<0>}", text) if escape else text)
 
-    stored = {key: value for key, value in output.items() if key != "type"}
+    stored: dict[str, Any] = {key: value for key, value in output.items() if key != "type"}
     if "text" in output:
         stored["text"] = lines(output["text"], not is_markdown)
     if "data" in output:
@@ -165,14 +165,15 @@ def _layout(chapter: Chapter, book: Book, rank: int, format: Format) -> dict[str
             pieces.append(woven_passage(passage, book, rank))
         else:
             piece = {"prefix": block.prefix, "captions": dict(_captions(block, book, rank))}
-            layouts = [e["layouts"][rank] for e in book.events.get(block, []) if "layouts" in e]
+            events = book.events.get(block, [])
+            layouts = [event["layouts"][rank] for event in events if event["type"] == "knitted"]
             knitted += layouts
             if layouts:
                 pieces.append(piece | {"markdown": layouts[0]["markdown"]})
             else:
                 pieces.append(piece | {"cell": _cell(block, chapter, book, format)})
     page = [event for result in book.results_of(chapter).values() for event in result.page]
-    knitted += [event["layouts"][rank] for event in page if "layouts" in event]
+    knitted += [event["layouts"][rank] for event in page if event["type"] == "headers"]
     return {
         "format": format,
         "pieces": pieces,

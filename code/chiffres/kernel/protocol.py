@@ -56,7 +56,7 @@ class StepRequest(TypedDict, total=False):
     seed_run: int
 
 
-class Value(TypedDict):
+class Recorded(TypedDict):
     """One recorded number or text. Lines count from 1 in a chunk; 0 is its `record` option."""
 
     type: Literal["value"]
@@ -158,7 +158,7 @@ class Migrated(TypedDict):
 
 
 Event = (
-    Value | Inline | Error | Warned | UsedChance | Reseeded | Output
+    Recorded | Inline | Error | Warned | UsedChance | Reseeded | Output
     | Knitted | Headers | Widgets | Stopped | Migrated
 )  # fmt: skip
 

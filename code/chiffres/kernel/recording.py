@@ -11,7 +11,7 @@ from typing import Any
 from chiffres.base.formats import FORMAT, Scalar
 from chiffres.base.members import members
 from chiffres.kernel.channel import emit
-from chiffres.kernel.protocol import Value
+from chiffres.kernel.protocol import Recorded
 
 
 def scalar(value: Any) -> Scalar:
@@ -63,7 +63,7 @@ def emit_value(
     except (TypeError, ValueError) as error:
         raise type(error)(f"cannot record '{name}': {error}") from None
     for member, item in checked:
-        event: Value = {
+        event: Recorded = {
             "type": "value", "name": member, "value": item, "tolerance": tolerance, "line": line
         }  # fmt: skip
         if differs.strip():

@@ -26,8 +26,8 @@ class Seeds(ast.NodeTransformer):
         # The number of the run, or 0 while a chunk keeps its seeds.
         self.run = 0
         self._imports, self._has_reported = imports, False
-        for owner in (random, random.Random):
-            owner.seed = self._shifting(owner.seed, is_method=owner is random.Random)  # type: ignore[method-assign]
+        random.seed = self._shifting(random.seed)
+        random.Random.seed = self._shifting(random.Random.seed, is_method=True)  # type: ignore[method-assign]
         imports.after("numpy.random", self._patch_numpy)
         imports.after("torch", self._patch_torch)
 
