@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from chiffres.base.findings import BookError as BookError
     from chiffres.base.findings import Place as Place
     from chiffres.base.formats import display as display
+    from chiffres.base.memo import Memos as Memos
     from chiffres.book.contents import Book as Book
     from chiffres.book.quotations import Quotation as Quotation
     from chiffres.book.quotations import written as written
@@ -32,6 +33,7 @@ else:
         "book.contents": "Book",
         "base.files": "file_digest read_text write_if_changed",
         "base.findings": "BookError Place",
+        "base.memo": "Memos",
         "in_chunks": "fmt record",
         "kernel.recording": "depends",
         "parse.blocks": "Chapter Chunk",

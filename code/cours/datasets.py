@@ -1,12 +1,11 @@
 """Writes donnees/, the plain CSV files that the chapters read in both languages."""
 
 import io
-import json
 import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -65,18 +64,6 @@ def splits(csv: bytes) -> str:
     return pd.DataFrame({"test": test}).to_csv(index=False)
 
 
-def _state(project: Project) -> dict[str, str]:
-    inputs = Versions(project)
-    data = [*noshow.candidates(project.root / "data"), *(project.root / FOLDER).glob("[!.]*")]
-    files = {path.relative_to(project.root).as_posix(): path for path in data}
-    sources = (Path(__file__), Path(noshow.__file__), *SIMULATIONS)
-    files |= {path.name: path for path in sources}
-    versions = {
-        name: inputs.version(name) for name in ("scikit-learn", "pandas", "numpy", "r:titanic")
-    }
-    return versions | {name: file_digest(path) for name, path in files.items()}
-
-
 @contextmanager
 def no_new_variables() -> Iterator[None]:
     """Importing scikit-learn sets some. Kernels would inherit them, and be stale next time."""
@@ -88,27 +75,34 @@ def no_new_variables() -> Iterator[None]:
             del os.environ[name]
 
 
+def _write_data_sets(folder: Path) -> Iterator[Path]:
+    print(f"cours: writing the data sets to {FOLDER}/", file=sys.stderr, flush=True)
+    tables = {dataset.__name__: dataset() for dataset in (titanic, iris, cancer)}
+    for path in SIMULATIONS:
+        for name, table in import_module(f"cours.simulations.{path.stem}").tables().items():
+            tables[name] = table.to_csv(index=False)
+    for name, csv in tables.items():
+        write_if_changed(folder / f"{name}.csv", csv)
+        yield folder / f"{name}.csv"
+
+
+def _write_noshow(data: Path, folder: Path) -> list[Path]:
+    rows, split = folder / noshow.NAME, folder / SPLITS
+    if not (csv := noshow.obtain(data)):
+        rows.unlink(missing_ok=True)
+        split.unlink(missing_ok=True)
+        return []
+    write_if_changed(rows, csv)
+    write_if_changed(split, splits(csv))
+    return [rows, split]
+
+
 @no_new_variables()
 def prepare(project: Project) -> None:
-    folder = project.root / FOLDER
-    stamp = folder / ".state.json"
-    unchanged = False
-    with suppress(OSError, ValueError):
-        unchanged = json.loads(stamp.read_bytes()) == _state(project)
-    if unchanged and (folder / noshow.NAME).exists():
-        return
-    csv = noshow.obtain(project.root / "data")
-    if not unchanged:
-        print(f"cours: writing the data sets to {FOLDER}/", file=sys.stderr, flush=True)
-        for dataset in (titanic, iris, cancer):
-            write_if_changed(folder / f"{dataset.__name__}.csv", dataset())
-        for path in SIMULATIONS:
-            for name, table in import_module(f"cours.simulations.{path.stem}").tables().items():
-                write_if_changed(folder / f"{name}.csv", table.to_csv(index=False))
-    if csv:
-        write_if_changed(folder / noshow.NAME, csv)
-        write_if_changed(folder / SPLITS, splits(csv))
-    else:
-        for name in (noshow.NAME, SPLITS):
-            (folder / name).unlink(missing_ok=True)
-    write_if_changed(stamp, json.dumps(_state(project)))
+    """Writes the files that are missing, edited, or made from something that has changed."""
+    data, folder, memos = project.root / "data", project.root / FOLDER, project.memos
+    code = [file_digest(path) for path in (Path(__file__), Path(noshow.__file__), *SIMULATIONS)]
+    copies = [memos.file_digest(path) for path in noshow.candidates(data)]
+    memos.keep_written("no-show file", [code, copies], lambda: _write_noshow(data, folder))
+    titanic_version = Versions(project).version("r:titanic")
+    memos.keep_written("data sets", [code, titanic_version], lambda: _write_data_sets(folder))

@@ -3,6 +3,7 @@
 import json
 import os
 
+from chiffres import Memos
 from cours.site import copies, runtimes, vendor
 
 
@@ -12,7 +13,7 @@ def dates(folder):
 
 def test_a_second_render_copies_and_makes_nothing(tmp_path, monkeypatch):
     def render():
-        vendor.gather(tmp_path / "vendor")
+        vendor.gather(tmp_path / "vendor", Memos(tmp_path / "memos"))
         vendor.publish(tmp_path / "vendor", tmp_path / "site")
         runtimes.publish(tmp_path / "site")
 
@@ -33,7 +34,7 @@ def test_a_change_to_either_side_is_seen(tmp_path):
 
     def render():
         copies.copy(source, copied)
-        copies.make(made, [source], lambda: source.read_text().upper())
+        copies.make(Memos(tmp_path / "memos"), made, [source], lambda: source.read_text().upper())
         return copied.read_text(), made.read_text()
 
     source.write_text("a")

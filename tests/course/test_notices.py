@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from fontTools.ttLib import TTFont
 
+from chiffres import Memos
 from cours.site import runtimes, vendor
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -15,7 +16,7 @@ PAGE = "theme/vendor/licences.html"
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     gathered, site = (tmp_path_factory.mktemp(name) for name in ("vendor", "site"))
-    vendor.gather(gathered)
+    vendor.gather(gathered, Memos(tmp_path_factory.mktemp("memos")))
     vendor.publish(gathered, site / vendor.FOLDER)
     return site
 

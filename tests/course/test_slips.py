@@ -16,6 +16,7 @@ import yaml
 from lxml import html
 
 from chiffres.project.configuration import Project
+from chiffres.project.quarto import MEMO_SLOT
 from scratch import Scratch
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -90,7 +91,8 @@ def lines_that_name(source):
 def cold_page(copy):
     """The parts of the chapter's page, without the findings that a draft lists."""
     # Only what Quarto said of the configuration stays: no slip touches that.
-    state = (path for path in copy.root.glob(".chiffres/*") if path.name != "quarto")
+    answers = Project.find(copy.root).memos.folder_of(MEMO_SLOT)
+    state = {*copy.root.glob(".chiffres/*"), *answers.parent.glob("*")} - {answers, answers.parent}
     for path in (*state, copy.root / ".quarto", copy.root / "_book"):
         if path.is_dir():
             shutil.rmtree(path)

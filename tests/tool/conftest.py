@@ -1,5 +1,7 @@
 import pytest
 
+from chiffres.project.configuration import Project
+from chiffres.project.quarto import MEMO_SLOT
 from scratch import Scratch
 
 
@@ -13,8 +15,9 @@ def create(tmp_path, quarto_answers):
     def created(files, **config):
         project = Scratch.create(tmp_path / "mon livre d'été", files, **config)
         # Most of these projects have one configuration, and asking Quarto about it takes two seconds.
-        (project.root / ".chiffres").mkdir(exist_ok=True)
-        if not (link := project.root / ".chiffres/quarto").exists():
+        link = Project.find(project.root).memos.folder_of(MEMO_SLOT)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        if not link.exists():
             link.symlink_to(quarto_answers)
         return project
 

@@ -1,49 +1,54 @@
-"""Answers that are kept between commands, each under a digest of all that it was made from."""
+"""The one store of answers that are kept between commands, for the tool and for a book's hooks.
+
+Deleting the store is always safe: each answer is then computed again.
+"""
 
 import hashlib
-import json
 import os
 import pickle
+import stat
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from chiffres.base.files import (
-    TOOL,
-    digest,
-    file_digest,
-    read_checked,
-    write_checked,
-    write_if_changed,
-)
+from chiffres.base.files import TOOL, digest, file_digest, read_checked, write_checked
 
-# Smaller files are read as quickly as they are looked up.
+# Reading a smaller file is as quick as looking its digest up.
 LARGE_BYTES = 100_000
 # A file system's clock may be this coarse, and give two versions of a file one time of change.
 SETTLED_SECONDS = 3
+MISSING = object()
 
 
 @cache
 def tool_digest() -> str:
+    """A digest of the tool's own source files."""
     sources = sorted(path for pattern in ("*.py", "*.R") for path in TOOL.rglob(pattern))
     return digest([file_digest(path) for path in sources])
 
 
 @cache
-def _makers() -> str:
-    """This tool and its libraries, whose folders have their versions in their names."""
+def _software_digest() -> str:
+    """A digest of the tool, of Python's version, and of the versions of the installed packages."""
     folders = (Path(folder) for folder in sys.path if folder.endswith("-packages"))
     libraries = sorted(path.name for folder in folders for path in folder.glob("*-info"))
     return digest(tool_digest(), sys.version, libraries)
 
 
 class Memos:
-    def __init__(self, state_dir: Path) -> None:
-        self.folder = state_dir / "memos"
+    """Answers kept in a folder. A hook finds its project's as `project.memos`.
+
+    A `slot` is any text that names a question. `inputs` is all that the answer depends on, as data
+    that JSON can hold. The tool's code and the versions of Python's packages always count as
+    inputs; a hook's own code counts only if the hook lists it.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
 
     def remembered[T](
         self,
@@ -51,46 +56,83 @@ class Memos:
         inputs: object,
         make: Callable[[], T],
         is_kept: Callable[[T], bool] = lambda _: True,
+        capacity: int = 1,
     ) -> T:
-        """A slot holds its last answer only."""
-        path, key = self.folder / digest(slot)[:24], digest(_makers(), slot, inputs)
-        if content := read_checked(path, key):
-            return cast(T, pickle.loads(content))
+        """What `make()` returns. It is called only if no answer is stored for these inputs.
+
+        The answer must be one that pickle can store, and is stored unless `is_kept` refuses it.
+        The slot keeps its latest `capacity` answers.
+
+            words = project.memos.remembered(
+                "words of index.qmd", file_digest(path), lambda: len(path.read_text().split())
+            )
+        """
+        if (stored := self._read(slot, inputs)) is not MISSING:
+            return cast(T, stored)
         answer = make()
         if is_kept(answer):
-            with suppress(OSError, RecursionError):
-                write_checked(path, pickle.dumps(answer, pickle.HIGHEST_PROTOCOL), key)
+            self._write(slot, inputs, answer, capacity)
         return answer
 
+    def keep_written(self, slot: str, inputs: object, write: Callable[[], Iterable[Path]]) -> None:
+        """Calls `write()`, unless the inputs and the files that it last wrote are unchanged.
 
-class Digests:
-    """As `file_digest`. A large file is read again once the system says that it was touched."""
+        `write` returns the paths of those files. If it returns none, it is called each time.
 
-    def __init__(self, state_dir: Path) -> None:
-        self.path, self.has_news = state_dir / "digests.json", False
-        self.known: dict[str, list[str]] = {}
-        with suppress(OSError, ValueError, TypeError):
-            self.known = dict(json.loads(self.path.read_bytes()))
+            def write_logo():
+                write_if_changed(logo, draw(colour))
+                return [logo]
 
-    def of(self, path: Path) -> str:
-        return self.of_file(str(path), path.stat()) if path.is_file() else file_digest(path)
+            project.memos.keep_written("logo", [colour, file_digest(Path(__file__))], write_logo)
+        """
+        stored = self._read(slot, inputs)
+        if stored is not MISSING and stored == self._digests(stored):
+            return
+        # Relative names stay right in a copy of the project.
+        if names := [os.path.relpath(path, self.folder) for path in write()]:
+            self._write(slot, inputs, self._digests(names))
 
-    def of_file(self, path: str, status: os.stat_result) -> str:
-        """For a regular file whose status has just been taken."""
+    def file_digest(self, path: Path | str, status: os.stat_result | None = None) -> str:
+        """As the function `file_digest`, but a large file is read again only once it was touched.
+
+        Pass `status` if it has just been taken.
+        """
+        try:
+            status = status or Path(path).stat()
+        except OSError:
+            return file_digest(Path(path))
+        if not stat.S_ISREG(status.st_mode):
+            return file_digest(Path(path))
         if status.st_size < LARGE_BYTES:
+            # A run may have read 100,000 small files, and this way is the quickest.
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123
                 return hashlib.sha256(file.read()).hexdigest()
         if time.time() - status.st_ctime < SETTLED_SECONDS:
             return file_digest(Path(path))
         # No program can set the time of change back.
-        stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        if self.known.get(path, [])[:1] != [stamp]:
-            self.known[path], self.has_news = [stamp, file_digest(Path(path))], True
-        return self.known[path][1]
+        stamp = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        return self.remembered(f"digest of {path}", stamp, lambda: file_digest(Path(path)))
 
-    def save(self) -> None:
-        if self.has_news:
-            kept = {name: each for name, each in self.known.items() if os.path.lexists(name)}
-            with suppress(OSError):
-                write_if_changed(self.path, json.dumps(kept))
-            self.has_news = False
+    def folder_of(self, slot: str) -> Path:
+        """The folder that holds this slot's answers, one in each file."""
+        return self.folder / digest(slot)[:20]
+
+    def _digests(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: self.file_digest(os.path.normpath(self.folder / name)) for name in names}
+
+    def _read(self, slot: str, inputs: object) -> Any:
+        key = digest(_software_digest(), inputs)
+        content = read_checked(self.folder_of(slot) / key[:24], key)
+        return pickle.loads(content) if content else MISSING
+
+    def _write(self, slot: str, inputs: object, answer: object, capacity: int = 1) -> None:
+        key = digest(_software_digest(), inputs)
+        path = self.folder_of(slot) / key[:24]
+        # An answer that cannot be stored is computed again next time.
+        with suppress(OSError, RecursionError):
+            write_checked(path, pickle.dumps(answer, pickle.HIGHEST_PROTOCOL), key)
+            # A hidden file is one that another command is still writing.
+            others = [other for other in path.parent.glob("[!.]*") if other != path]
+            others.sort(key=lambda other: -other.stat().st_mtime)
+            for other in others[capacity - 1 :]:
+                other.unlink()

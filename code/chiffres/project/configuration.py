@@ -12,7 +12,7 @@ from typing import Any
 
 from chiffres.base.files import read_text
 from chiffres.base.findings import BookError, Place, suggestion
-from chiffres.base.memo import Digests, Memos
+from chiffres.base.memo import Memos
 from chiffres.base.processor import DEFAULT
 from chiffres.base.yamls import load_yaml, strings_in
 from chiffres.project.quarto import PAGES, Invocation, Quarto
@@ -22,8 +22,6 @@ TEXTS = "one name or a list of them"
 # For each setting: the types it takes, the keys it may hold, and how to say so.
 SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
     "path": (str | list, (), TEXTS),
-    # Accepted and unused: what a render reads is traced.
-    "watch": (str | list, (), TEXTS),
     "readings": (str, (), "'both', for prose that follows the reader's language, or 'python'"),
     "jobs": (int, (), "a whole number, 1 or more"),
     "render-aside": (str, (), "the name of a format, such as typst"),
@@ -56,15 +54,11 @@ class Project:
 
     @cached_property
     def quarto(self) -> Quarto:
-        return Quarto(self.root, self.config_file, self.state_dir)
+        return Quarto(self.root, self.config_file, self.memos)
 
     @cached_property
     def memos(self) -> Memos:
-        return Memos(self.state_dir)
-
-    @cached_property
-    def digests(self) -> Digests:
-        return Digests(self.state_dir)
+        return Memos(self.state_dir / "memos")
 
     @cached_property
     def invocation(self) -> Invocation:
@@ -131,6 +125,9 @@ class Project:
     @cached_property
     def settings(self) -> dict[str, Any]:
         for key, value in self.section("chiffres").items():
+            if key == "watch":
+                message = "the setting 'watch' was removed: chiffres sees what a render reads"
+                raise BookError(self.place_of("watch:"), message, "delete it")
             if key not in SETTINGS:
                 message = f"unknown chiffres setting '{key}'{suggestion(key, SETTINGS)}"
                 raise BookError(self.place_of(key), message)

@@ -7,14 +7,14 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chiffres.base.files import digest, file_digest, read_text, write_if_changed
+from chiffres.base.files import digest, file_digest, read_text
 from chiffres.base.findings import BookError, Finding, Place
+from chiffres.base.memo import Memos
 from chiffres.base.yamls import load_yaml
 
 # One output format of one page, in Quarto's own shape, cut down to what a chunk can depend on.
@@ -32,7 +32,7 @@ KEPT = {
 NO_EFFECT = ("cache", "freeze", "daemon", "daemon-restart", "debug", "engine", "ipynb-filters")
 NO_EFFECT_ON_CHUNKS = ("title", "subtitle", "description", "abstract", "author", "date", "given")
 NO_EFFECT_ON_CHUNKS += ("prefix",)  # type: ignore[assignment]
-KEPT_ANSWERS = 64
+MEMO_SLOT, KEPT_ANSWERS = "Quarto's answers", 64
 # The engine calls Quarto's own Jupyter and knitr code, whose shape may change with a minor version.
 LAST_TRIED = (1, 10)
 
@@ -97,8 +97,8 @@ class Invocation:
 
 
 class Quarto:
-    def __init__(self, root: Path, config_file: str, state_dir: Path) -> None:
-        self.root, self.config_file, self.answers = root, config_file, state_dir / "quarto"
+    def __init__(self, root: Path, config_file: str, memos: Memos) -> None:
+        self.root, self.config_file, self.memos = root, config_file, memos
         self._formats: dict[str, dict[str, Format]] = {}
 
     @cached_property
@@ -157,17 +157,8 @@ class Quarto:
         return digest(self._digests([*paths, *named]), os.environ.get("QUARTO_PROFILE", ""))
 
     def _remembered(self, inputs: list[object], ask: Callable[[], Any]) -> Any:
-        version = str(self.program), self.program.stat().st_mtime, file_digest(Path(__file__))
-        memo = self.answers / f"{digest(version, inputs)[:24]}.json"
-        with suppress(OSError, ValueError):
-            return json.loads(memo.read_bytes())
-        answer = ask()
-        write_if_changed(memo, json.dumps(answer))
-        with suppress(FileNotFoundError):
-            memos = sorted(self.answers.glob("*.json"), key=lambda path: -path.stat().st_mtime)
-            for old in memos[KEPT_ANSWERS:]:
-                old.unlink()
-        return answer
+        version = str(self.program), self.program.stat().st_mtime
+        return self.memos.remembered(MEMO_SLOT, [version, inputs], ask, capacity=KEPT_ANSWERS)
 
     def _run(self, about: str, *arguments: str) -> str:
         # The engine then hides every page but this one, so that a fault in one blocks no other.

@@ -1,6 +1,5 @@
 """Today's versions of Python, R and their packages."""
 
-import json
 import os
 import platform
 import re
@@ -11,7 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from chiffres.base.files import digest, file_digest, write_if_changed
+from chiffres.base.files import file_digest
 from chiffres.project.configuration import Project
 
 
@@ -78,12 +77,11 @@ class Versions:
         profiles = [
             file_digest(home / name) for home in homes for name in (".Rprofile", ".Renviron", "R")
         ]
-        key = digest(rscript, Path(rscript).stat().st_mtime, variables, profiles)
-        memo = self.project.state_dir / "r-libraries.json"
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            return list(json.loads(memo.read_bytes())[key])
-        command = [rscript, "--default-packages=NULL", "-e", "writeLines(.libPaths())"]
-        answer = subprocess.run(command, cwd=self.project.root, capture_output=True, text=True)
-        libraries = answer.stdout.splitlines()
-        write_if_changed(memo, json.dumps({key: libraries}))
-        return libraries
+        inputs = [rscript, Path(rscript).stat().st_mtime, variables, profiles]
+
+        def ask() -> list[str]:
+            command = [rscript, "--default-packages=NULL", "-e", "writeLines(.libPaths())"]
+            answer = subprocess.run(command, cwd=self.project.root, capture_output=True, text=True)
+            return answer.stdout.splitlines()
+
+        return self.project.memos.remembered("R's libraries", inputs, ask)

@@ -43,7 +43,6 @@ def build(project: Project, to: str = "") -> Report:
             found = {part: check_published(book, part) for part in parts if not book.faults}
             stale = [] if report.findings else [part for part in builder.by_pages if found[part]]
             report.findings += [finding for each in found.values() for finding in each if not stale]
-        book.project.digests.save()
     return report
 
 

@@ -122,7 +122,7 @@ class Manifest:
                 yield name, "this file was built, and is gone"
             elif name not in self.files:
                 yield name, "no render wrote this file"
-            elif self.files[name] != project.digests.of(project.output_dir / name):
+            elif self.files[name] != project.memos.file_digest(project.output_dir / name):
                 yield name, "this file was edited after it was built"
 
     def faults(self, project: Project, today: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -140,6 +140,6 @@ class Manifest:
             elif (
                 source.is_file()
                 and source.suffix != ".html"
-                and project.digests.of(source) != self.files[name]
+                and project.memos.file_digest(source) != self.files[name]
             ):
                 yield name, f"this is outdated: {name} changed"

@@ -57,7 +57,7 @@ class Link(NamedTuple):
 class Published:
     def __init__(self, root: Path, output_dir: Path, with_pdf: bool = True) -> None:
         self.root, self.output_dir, self.with_pdf = root, output_dir, with_pdf
-        self.memos = Memos(root / STATE_DIR)
+        self.memos = Memos(root / STATE_DIR / "memos")
         self._digest, self._anchors = cache(file_digest), cache(self._anchors_in)
         self._target = cache(lambda base, path: (base / unquote(path).lstrip("/")).resolve())
 

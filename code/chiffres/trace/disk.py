@@ -24,7 +24,7 @@ class Disk:
     """Looks at each path once. Make another to see what has changed since."""
 
     def __init__(self, project: Project) -> None:
-        self.root, self.digests = str(project.root), project.digests
+        self.root, self.memos = str(project.root), project.memos
         self._states: dict[tuple[str, str], str] = {}
         # Every unit asks about the same thousands of installed files and import folders.
         self._installed_state = cache(self._size_and_time)
@@ -87,4 +87,4 @@ class Disk:
             return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         if use == EXAMINED:
             return f"{status.st_size} {status.st_mtime_ns}"
-        return self.digests.of_file(self.path(name), status)
+        return self.memos.file_digest(self.path(name), status)

@@ -6,8 +6,7 @@ run it, `preamble` checks versions and brings the data, and `formats` writes the
 
 import json
 import re
-from functools import cache
-from hashlib import sha256
+from functools import partial
 from pathlib import Path
 
 from chiffres import Book, Chapter, file_digest, write_if_changed
@@ -39,15 +38,18 @@ def _guide(chapter: Chapter, book: Book, *languages: str) -> Guide:
     return Guide(Path(chapter.name).stem, read, given, install_commands(book))
 
 
-def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
+def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> list[Path]:
+    """Returns the files that it wrote."""
     root, stem = book.project.root, Path(chapter.name).stem
     # The page offers its downloads under its goals, which appendices lack.
     if not any(map(is_shown, chapter.chunks)) or ".objectifs" not in chapter.text:
         (root / FOLDER / f"{stem}.json").unlink(missing_ok=True)
-        return
+        return []
+    written = [root / FOLDER / f"{stem}.json"]
 
     def publish(name: str, label: str, content: str | bytes) -> dict[str, str]:
         write_if_changed(root / FOLDER / name, content)
+        written.append(root / FOLDER / name)
         return {"label": label, "href": f"{FOLDER}/{name}"}
 
     guide = _guide(chapter, book, "python", "r")
@@ -76,6 +78,7 @@ def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> None:
     whole = publish(f"{stem}.zip", "Archive du chapitre (zip)", formats.archive(stem, files))
     index = {"archive": [whole], "code": links, "data": data, "note": guide.note()}
     write_if_changed(root / FOLDER / f"{stem}.json", json.dumps(index, ensure_ascii=False))
+    return written
 
 
 def _digests(root: Path, *patterns: str) -> list[tuple[str, str]]:
@@ -86,26 +89,16 @@ def _digests(root: Path, *patterns: str) -> list[tuple[str, str]]:
 def write(book: Book) -> None:
     """A chapter's files are written anew only if they, or anything that goes into them, changed."""
     root, names = book.project.root, references(book)
-    code = _digests(Path(__file__).parents[2], "cours/**/*.py", "chiffres/**/*.py")
+    code = _digests(Path(__file__).parents[2], "cours/**/*.py")
     shared = [code, _digests(root, f"{DATA}/*"), names, install_commands(book), book.project.config]
-
-    copies = cache(lambda: _digests(root / FOLDER, f"{DATA}/*"))
-
-    def state(inputs: str, stem: str) -> str:
-        outputs = _digests(root / FOLDER, f"{stem}.*", f"{stem}{SOLVED}.*")
-        return sha256(repr([inputs, outputs, copies()]).encode()).hexdigest()
 
     for chapter in book.chapters:
         quotations = (book.quotations[q] for passage in chapter.passages for q in passage.quotes)
         quoted = [(q.text, q.differs_in_r, q.in_r and q.in_r.text) for q in quotations]
         least = [least_versions(chapter, book, language) for language in ("python", "r")]
         options = [chunk.options for chunk in chapter.chunks]
-        inputs, stem = (
+        book.project.memos.keep_written(
+            f"worksheets of {chapter.name}",
             repr([shared, chapter.files, options, quoted, least]),
-            Path(chapter.name).stem,
+            partial(_write_chapter, chapter, book, names),
         )
-        stamp = book.project.state_dir / FOLDER / stem
-        if not stamp.exists() or stamp.read_text() != state(inputs, stem):
-            _write_chapter(chapter, book, names)
-            copies.cache_clear()
-            write_if_changed(stamp, state(inputs, stem))

@@ -10,7 +10,7 @@ def prepare(book: Book) -> None:
     plan.write(book)
     formulas.write(book)
     practice.write(book)
-    vendor.gather(book.project.root / vendor.FOLDER)
+    vendor.gather(book.project.root / vendor.FOLDER, book.project.memos)
 
 
 def finish(project: Project) -> None:

@@ -1,13 +1,12 @@
 """Files that are copied or made again only when their sources have changed."""
 
-import json
 import os
 import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from chiffres import write_if_changed
+from chiffres import Memos, write_if_changed
 
 
 def _state(path: Path) -> list[int]:
@@ -26,11 +25,13 @@ def copy(source: Path, target: Path) -> None:
     shutil.copy2(source, target)
 
 
-def make(target: Path, sources: Iterable[Path], content: Callable[[], str | bytes]) -> None:
-    """A hidden file beside the target notes what it was made from."""
-    note, states = target.with_name(f".{target.name}.json"), [_state(path) for path in sources]
-    with suppress(FileNotFoundError, ValueError):
-        if json.loads(note.read_bytes()) == [*states, _state(target)]:
-            return
-    write_if_changed(target, content())
-    write_if_changed(note, json.dumps([*states, _state(target)]))
+def make(
+    memos: Memos, target: Path, sources: Iterable[Path], content: Callable[[], str | bytes]
+) -> None:
+    """Writes `content()` to the target, unless the target and the sources are unchanged."""
+
+    def write() -> list[Path]:
+        write_if_changed(target, content())
+        return [target]
+
+    memos.keep_written(f"made {target.name}", [_state(path) for path in sources], write)

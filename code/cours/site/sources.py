@@ -11,7 +11,6 @@ from cours.site.plan import Page
 from cours.site.search import parsed
 
 FOLDER = "sources"
-CITED = "cited-sources.json"
 TEMPLATE = "theme/site/source.html"
 
 
@@ -47,18 +46,16 @@ def publish(root: Path, name: Path, output: Path) -> None:
 
 def update(project: Project, pages: list[Page], fresh: dict[Page, Any], output: Path) -> None:
     """One page's render leaves the same source pages as the whole book's."""
-    memo = project.state_dir / CITED
-    old = json.loads(memo.read_bytes()) if memo.exists() else {}
-    by_page = {}
-    for page in pages:
-        state = file_digest(output / page.href)
-        if old.get(page.href, [""])[0] == state:
-            by_page[page.href] = old[page.href]
-        else:
-            tree = fresh[page] if page in fresh else parsed(output / page.href)
-            by_page[page.href] = [state, sorted(cited(tree))]
-    write_if_changed(memo, json.dumps(by_page))
-    names = {Path(name) for _, each in by_page.values() for name in each}
+
+    def cited_by(page: Page) -> set[str]:
+        path = output / page.href
+        return project.memos.remembered(
+            f"sources cited by {page.href}",
+            [file_digest(path), file_digest(Path(__file__))],
+            lambda: cited(fresh[page] if page in fresh else parsed(path)),
+        )
+
+    names = {Path(name) for page in pages for name in cited_by(page)}
     for name in (name for name in names if (project.root / name).is_file()):
         publish(project.root, name, output)
     for path in set(output.glob(f"{FOLDER}/*")) - {output / page_of(name) for name in names}:

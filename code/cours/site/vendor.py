@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
+from chiffres import Memos
 from cours.site import copies, cover, runtimes
 from cours.site.runtimes import MODULES
 
@@ -138,14 +139,14 @@ def notices() -> str:
     )
 
 
-def gather(folder: Path) -> None:
+def gather(folder: Path, memos: Memos) -> None:
     files, packages = dict(sorted(_files())), runtimes.sources()
     for name, path in files.items():
         copies.copy(path, folder / name)
-    copies.make(folder / "couverture.svg", [Path(cover.__file__)], cover.svg)
-    copies.make(folder / "editeur.js", packages, runtimes.editor)
+    copies.make(memos, folder / "couverture.svg", [Path(cover.__file__)], cover.svg)
+    copies.make(memos, folder / "editeur.js", packages, runtimes.editor)
     quoted = [Path(__file__), BOOK_LICENCE, _sklearn_licence(), *files.values(), *packages]
-    copies.make(folder / "licences.html", quoted, notices)
+    copies.make(memos, folder / "licences.html", quoted, notices)
 
 
 def publish(folder: Path, target: Path) -> None:
