@@ -1,7 +1,6 @@
 import pytest
 
 from chiffres.adoption.adopt import adopt
-from chiffres.gate.checks import check_sources
 from chiffres.run.store import COMMAND
 from scratch import Scratch, py, r
 
@@ -133,14 +132,6 @@ def test_numbers_in_code_are_frozen_too(create):
     assert "3 frozen numbers" in project.run("chiffres", "adopt", "--sources").stdout
     project.replace("index.qmd", "0.82", "0.83")
     assert [f.message for f in project.findings("typed")] == ["a literal is printed as a result"]
-
-
-def test_a_probable_error_is_never_frozen_in_silence(create):
-    project = create({"index.qmd": py("print(len('a' * 871) / 1000)") + "Le score vaut 0,89.\n"})
-    done = project.run("chiffres", "adopt", "--sources")
-    assert done.returncode == 0 and "probably an error in the book" in done.stdout
-    (notice,) = check_sources(project.book()).notices
-    assert "'0,89' differs from 0.871" in notice.message
 
 
 @pytest.mark.parametrize(

@@ -53,3 +53,12 @@ def test_a_bad_argument_or_setting_is_named_in_the_format_asked_for(create):
     ]
     refused = project.run("chiffres", "scan", "--lang", "zz", "index.qmd")
     assert refused.returncode == 2 and "'zz' is not one of 'fr', 'en'" in refused.stdout
+
+
+def test_a_book_that_still_sets_watch_is_told_to_delete_it(create):
+    project = create({"index.qmd": "Texte.\n"}, chiffres={"watch": ["theme"]})
+    check = project.run("chiffres", "check", "--sources")
+    line = project.read("_quarto.yml").split("\n").index("  watch:") + 1
+    assert check.returncode == 1
+    assert check.stdout.startswith(f"_quarto.yml:{line}:3: the setting 'watch' was removed")
+    assert "fix: delete it" in check.stdout

@@ -160,7 +160,7 @@ def test_data_saved_during_the_render_is_not_called_up_to_date(project):
     with subprocess.Popen(
         ["chiffres", "build"], cwd=project.root, stdout=subprocess.PIPE, text=True
     ) as build:
-        wait_until((project.root / ".chiffres/render.json").exists)
+        wait_until((project.root / ".chiffres/handover").exists)
         project.write({"x.txt": "0.95"})
         assert "moved from 90" in build.stdout.read()
     assert build.returncode == 1

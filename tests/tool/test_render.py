@@ -8,6 +8,8 @@ import subprocess
 import pytest
 from bs4 import BeautifulSoup
 
+from chiffres.base.findings import Place
+from chiffres.render.expected import Expected, ExpectedValue
 from chiffres.render.published import Published
 from scratch import Scratch, py, r
 
@@ -184,9 +186,8 @@ def test_what_a_render_left_unresolved_is_found(tmp_path, left):
 
 def test_a_value_missing_from_the_pdf_is_found(rendered):
     (pdf,) = rendered.root.glob("_book/*.pdf")
-    value = {"key": "x", "context": "markdown", "file": "a.qmd", "line": 1, "col": 1}
-    values = [{**value, "text": text} for text in ("79,76\u202f%", "79,77\u202f%")]
-    chapters = [{"values": values, "words": [], "is_draft": False, "files": ["a.qmd"]}]
+    texts = ("79,76\u202f%", "79,77\u202f%")
+    chapters = [Expected(values=[ExpectedValue("x", t, "markdown", Place("a.qmd")) for t in texts])]
     (finding,) = Published(rendered.root, pdf.parent).findings(pdf.name, chapters, links=False)
     assert "79,77" in finding.message
 

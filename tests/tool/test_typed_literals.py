@@ -12,8 +12,7 @@ R = RParser()
 
 def checked(text, parser=R):
     typed = TypedNumbers("fr", r=parser)
-    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
-    return typed
+    return typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
 
 
 def messages(text):

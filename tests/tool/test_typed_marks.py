@@ -16,8 +16,7 @@ def chapter(text):
 
 
 def messages(text):
-    typed = TypedNumbers("fr")
-    typed.chapter(chapter(text), {})
+    typed = TypedNumbers("fr").chapter(chapter(text), {})
     return [finding.message for finding in sorted(typed.findings)]
 
 

@@ -14,8 +14,7 @@ from scratch import py, r
 
 
 def findings(text, lang="fr"):
-    typed = TypedNumbers(lang)
-    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
+    typed = TypedNumbers(lang).chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
     return sorted(typed.findings)
 
 
@@ -156,6 +155,22 @@ def test_a_literal_is_not_a_result(code):
 )
 def test_what_is_not_a_quantity_passes(text):
     assert typed(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        py('print("Soit 79 %" if x else "non")'),
+        py('ax.legend([f"{nom} : 79 %" for nom in noms])'),
+        py('print("Soit "  # la suite\n      f"79 % sur {n}")'),
+        py('titre = f"79 % sur {n}"\nax.set_title(titre)'),
+        py('ax.set_title("Soit 79 %")', eval="false"),
+        r('p + labs(fill = if (x) "Soit 79 %")'),
+        r('"Soit 79 %" |> paste(x) |> cat()'),
+    ],
+)
+def test_a_shown_string_is_found_however_it_reaches_the_call(text):
+    assert typed(text) == ["79 %"]
 
 
 def test_english_quantities_in_words_are_found():

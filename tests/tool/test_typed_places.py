@@ -8,9 +8,7 @@ from chiffres.parse.source import Source
 
 
 def checked(text):
-    typed = TypedNumbers("fr")
-    typed.chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
-    return typed
+    return TypedNumbers("fr").chapter(parse_chapter("a.qmd", Source.of_text(text, "a.qmd")), {})
 
 
 @pytest.mark.parametrize(

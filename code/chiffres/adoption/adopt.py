@@ -9,7 +9,7 @@ from pathlib import Path
 from chiffres.adoption import obstacles
 from chiffres.adoption.init import init
 from chiffres.base.findings import Finding, Place
-from chiffres.base.report import Report, as_text, in_order, say
+from chiffres.base.report import Report, say
 from chiffres.book.contents import Book
 from chiffres.book.pipeline import open_book
 from chiffres.gate import frozen
@@ -17,15 +17,19 @@ from chiffres.gate.accept import accept
 from chiffres.gate.checks import check_sources
 from chiffres.gate.frozen import FROZEN, entry_of
 from chiffres.gate.lock import LOCK
-from chiffres.gate.typed.near_miss import is_near_miss
 from chiffres.project.configuration import Project
-from chiffres.render.up_to_date import all_published, check_published
+from chiffres.render.up_to_date import check_published, published_findings
 from chiffres.run.store import COMMAND
 
 LOG_LINES = 20
 
 
 def adopt(folder: Path, with_pages: bool = True) -> Report:
+    """Adopts the project that holds this folder, and returns the gate's report.
+
+    On any finding, nothing is frozen. In a book that is already adopted, the frozen list can only
+    shrink. `with_pages` renders the book, to freeze the numbers that only its pages show.
+    """
     root = Project.find(folder).root
     if (root / FROZEN).exists():
         say(f"this book is already adopted: nothing is added to {FROZEN}, and nothing is accepted")
@@ -37,7 +41,7 @@ def adopt(folder: Path, with_pages: bool = True) -> Report:
         say(line)
     # The list cannot grow later, so it is kept only if it is complete.
     try:
-        report = _first_time(root, with_pages)
+        report = _freeze_and_lock(root, with_pages)
     except BaseException:
         (root / FROZEN).unlink(missing_ok=True)
         raise
@@ -46,26 +50,26 @@ def adopt(folder: Path, with_pages: bool = True) -> Report:
         report.counts = {}
         say("nothing is frozen yet: mend what follows, then run 'chiffres adopt' again")
         return report
-    for finding in filter(is_near_miss, in_order(report.frozen)):
-        say(f"frozen, but probably an error in the book:\n{as_text(finding)}")
     say(f"adopted: commit {FROZEN}, {LOCK} and _extensions/; 'chiffres scan .' lists what to mend")
     return report
 
 
 def _open(root: Path) -> Book:
-    """As a new command would: what draws at random or reads the clock runs again."""
+    """Opens the book as a new command would, so that code which runs each time runs again."""
     os.environ[COMMAND] = uuid.uuid4().hex
     return open_book(Project.find(root))
 
 
-def _first_time(root: Path, with_pages: bool) -> Report:
+def _freeze_and_lock(root: Path, with_pages: bool) -> Report:
     book = _open(root)
     if obstacles.allow_warnings(book):
         book = _open(root)
     if book.faults:
-        return Report(obstacles.of_faults(book))
+        return Report(obstacles.faults_with_advice(book))
     accept(book)
-    book = _open(root) if any(result.volatile for result in book.results.values()) else book
+    if any(result.volatile for result in book.results.values()):
+        # A second run shows whether it gives what was just accepted.
+        book = _open(root)
     entries = [entry_of(f) for f in set(check_sources(book).findings) if f.kind == "typed"]
     frozen.write(root, entries)
     report = check_sources(book)
@@ -74,10 +78,10 @@ def _first_time(root: Path, with_pages: bool) -> Report:
     if report.findings or not with_pages:
         return report
     failure = _render(book.project)
-    if in_pages := {finding for finding in all_published(book) if finding.kind == "typed"}:
+    if in_pages := {finding for finding in published_findings(book) if finding.kind == "typed"}:
         frozen.write(root, [*entries, *map(entry_of, in_pages)])
         report.counts["frozen in built pages"] = len(in_pages)
-        # Those pages were marked as drafts.
+        # The first render marked those pages as drafts.
         failure = _render(book.project)
     report.findings += failure or check_published(book)
     return report
@@ -110,8 +114,8 @@ def shrink(book: Book, report: Report) -> list[str]:
     if book.faults or not book.is_whole or not (old := frozen.read(root)):
         return []
     in_pages = [entry for entry in old if entry.in_page]
-    found = list(all_published(book)) if in_pages else []
-    # Pages that are missing or outdated say nothing of what a render would show.
+    found = list(published_findings(book)) if in_pages else []
+    # Keep the pages' entries if a page is missing or outdated: a render might still show them.
     if all(finding.kind == "typed" for finding in found):
         in_pages = list(map(entry_of, frozen.in_pages(found, root)))
     new = [*map(entry_of, report.frozen), *in_pages]

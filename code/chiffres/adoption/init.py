@@ -21,6 +21,6 @@ def init(root: Path) -> list[str]:
     present = ignore.read_bytes().splitlines() if ignore.exists() else []
     if b"/.chiffres/" not in present:
         with ignore.open("a") as file:
-            file.write("\n" * bool(present) + "/.chiffres/\n")
+            file.write("\n/.chiffres/\n" if present else "/.chiffres/\n")
         done.append("added /.chiffres/ to .gitignore")
     return done

@@ -1,4 +1,4 @@
-"""What stops an ordinary book on its first day under the gate, and the way past each."""
+"""What can stop the adoption of an ordinary book, and what to do or to advise in each case."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,10 @@ def _is_warning(fault: Finding) -> bool:
 
 
 def allow_warnings(book: Book) -> bool:
-    """Writes down Quarto's own default, so that the pages stay as they are. True if it did."""
+    """If warnings stop the book, sets `warning: true` in its configuration and returns True.
+
+    That is Quarto's own default, so the pages stay as they are.
+    """
     formats = (format for chapter in book.chapters for format in chapter.formats.values())
     warnings = list(filter(_is_warning, book.faults))
     if not warnings or any(options_in(format).get("warning") is False for format in formats):
@@ -36,12 +39,13 @@ def allow_warnings(book: Book) -> bool:
     old = path.read_bytes().decode()
     end = "\r\n" if "\r\n" in old else "\n"
     new, count = EXECUTE.subn(rf"\g<0>\1warning: true{end}", old, 1)
-    new = new if count else f"{old.rstrip()}{end}{end}execute:{end}  warning: true{end}"
+    if not count:
+        new = f"{old.rstrip()}{end}{end}execute:{end}  warning: true{end}"
+    # The text is edited to keep its comments, and written only if nothing else has changed.
     with suppress(yaml.YAMLError, TypeError):
         config = yaml.safe_load(old) or {}
-        if yaml.safe_load(new) == config | {
-            "execute": config.get("execute", {}) | {"warning": True}
-        }:
+        execute = config.get("execute", {}) | {"warning": True}
+        if yaml.safe_load(new) == config | {"execute": execute}:
             write_if_changed(path, new)
             say(
                 f"set 'warning: true' under 'execute:' in {path.name}: {len(warnings)} warning(s) "
@@ -51,7 +55,9 @@ def allow_warnings(book: Book) -> bool:
     return False
 
 
-def of_faults(book: Book) -> list[Finding]:
+def faults_with_advice(book: Book) -> list[Finding]:
+    """The book's faults, each with a fix that lets the adoption go on."""
+
     def advised(fault: Finding) -> Finding:
         if _is_warning(fault):
             fix = "set 'warning: true' (or false, to hide them all) under 'execute:'"
@@ -69,7 +75,10 @@ def of_faults(book: Book) -> list[Finding]:
 
 
 def explain_chance(book: Book, report: Report) -> None:
-    """Just after an accept, a drift means that two runs differ. Accepting again would not help."""
+    """Rewrites the report's drifts to name the draw or the clock that causes them.
+
+    Call it just after an accept, when a drift can only mean that two runs differ.
+    """
     drifts = [finding for finding in report.findings if finding.kind in ("drift", "reversal")]
     for chapter in book.chapters:
         own = sorted(drift for drift in drifts if drift.place.file in chapter.files)
@@ -89,6 +98,7 @@ def explain_chance(book: Book, report: Report) -> None:
 
 
 def left_to_other_engines(book: Book) -> Iterator[Finding]:
+    """A notice for each page whose code another engine runs, with how to lock it."""
     for chapter in (chapter for chapter in book.chapters if not chapter.is_ours):
         place, fix = Place(chapter.name), "chiffres runs only .qmd pages in Python or R"
         if chapter.name.endswith(".ipynb"):

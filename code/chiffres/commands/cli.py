@@ -257,9 +257,9 @@ def init(folder: Path) -> None:
 
 @main.command("pre-render", hidden=True)
 def pre_render() -> None:
-    from chiffres.render import scripts
+    from chiffres.render.pre_render import pre_render
 
-    report, may_go_on = scripts.before(Project.find(Path.cwd()))
+    report, may_go_on = pre_render(Project.find(Path.cwd()))
     if report.findings or report.counts:
         click.echo(report.render(), err=True)
     sys.exit(0 if may_go_on else 1)
@@ -267,13 +267,14 @@ def pre_render() -> None:
 
 @main.command("post-render", hidden=True)
 def post_render() -> None:
-    from chiffres.render import scripts
+    from chiffres.render.handover import is_strict
+    from chiffres.render.post_render import post_render
 
     project = Project.find(Path.cwd())
-    report = scripts.after(project)
+    report = post_render(project)
     if report.findings:
         click.echo(report.render(), err=True)
-        sys.exit(1 if scripts.is_strict(project) else 0)
+        sys.exit(1 if is_strict(project) else 0)
 
 
 @main.command("pre-publish", hidden=True)

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from chiffres.base.files import write_if_changed
@@ -23,10 +23,15 @@ def _is_named(reversal: Reversal, name: str) -> bool:
 
 
 def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
-    """Returns one line for each change. `reread` names paragraphs, as file:line, or values."""
+    """Locks what the book's chosen chapters show today, and returns one line for each change.
+
+    A reversal is accepted only if `reread` names its paragraph, as file:line, or one of its values.
+    Raises BookError for a name that is neither.
+    """
     try:
         old = lock.read(book.project.root)
     except BookError as error:
+        # A damaged lock is written anew, which takes the whole book. A later format is left alone.
         if error.finding.kind == "format" or not book.is_whole:
             raise
         old = lock.Lock()
@@ -36,26 +41,24 @@ def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
             known = [*book.project.chapters, *book.values.by_name]
             message = f"not a chapter, a value, or a paragraph to reread{suggestion(name, known)}"
             raise BookError(Place(name), message)
-    new = _todays_lock(
-        drift, [r for r in drift.reversals if not any(_is_named(r, n) for n in reread)]
-    )
+    unread = [r for r in drift.reversals if not any(_is_named(r, name) for name in reread)]
+    new = _todays_lock(drift, unread)
     lock.write(book.project.root, new)
     _commit_results(book)
-    keys, names = (
-        sorted(a.keys() | b.keys())
-        for a, b in ((old.quotes, new.quotes), (old.outputs, new.outputs))
-    )
-    return [
-        *(
-            f"{key}: {old.quotes.get(key, '(new)')} -> {new.quotes.get(key, '(gone)')}"
-            for key in keys
-            if old.quotes.get(key) != new.quotes.get(key)
-        ),
-        *(f"what {name} shows" for name in names if old.outputs.get(name) != new.outputs.get(name)),
-    ]
+    return list(_changes(old, new))
+
+
+def _changes(old: lock.Lock, new: lock.Lock) -> Iterator[str]:
+    for key in sorted(old.quotes.keys() | new.quotes.keys()):
+        if old.quotes.get(key) != new.quotes.get(key):
+            yield f"{key}: {old.quotes.get(key, '(new)')} -> {new.quotes.get(key, '(gone)')}"
+    for name in sorted(old.outputs.keys() | new.outputs.keys()):
+        if old.outputs.get(name) != new.outputs.get(name):
+            yield f"what {name} shows"
 
 
 def _todays_lock(drift: Drift, unread: list[Reversal]) -> lock.Lock:
+    """The values of the reversals that nobody has reread keep their old text."""
     old, judged = drift.lock, {chapter.name for chapter in drift.book.chapters}
     new = lock.Lock()
     if not drift.book.is_whole:
@@ -63,19 +66,20 @@ def _todays_lock(drift: Drift, unread: list[Reversal]) -> lock.Lock:
             n: lines for n, lines in old.outputs.items() if n.rpartition("#")[0] not in judged
         }
         new = lock.Lock(dict(old.quotes), outputs, dict(old.paragraphs))
+    held_back = {q.key for reversal in unread for q in reversal.quotations}
     new.quotes |= {key: quotations[0].locked for key, quotations in drift.quoted.items()}
-    new.quotes |= {q.key: old.quotes[q.key] for reversal in unread for q in reversal.quotations}
-    new.outputs |= {name: lines for name, (*_, lines) in drift.outputs.items()}
-    # A paragraph that was reread stays cleared while another holds its values back.
-    held = {reversal.paragraph for reversal in unread}
-    keys = {q.key for reversal in unread for q in reversal.quotations}
+    new.quotes |= {key: old.quotes[key] for key in held_back}
+    new.outputs |= {name: output.lines for name, output in drift.outputs.items()}
+    # A paragraph that was reread, and quotes a value that another holds back, is left out of the
+    # lock. It then counts as edited, and is not reported again.
+    unread_paragraphs = {reversal.paragraph for reversal in unread}
     for name, paragraphs in drift.paragraphs.items():
-        settled = (
-            k
-            for k, (p, quotes) in paragraphs.items()
-            if p in held or not keys & {q.key for each in quotes for q in each.readings}
-        )
-        new.paragraphs[name] = textwrap.wrap(" ".join(settled), 90)
+        digests = []
+        for digest, (paragraph, quotations) in paragraphs.items():
+            keys = {reading.key for quotation in quotations for reading in quotation.readings}
+            if paragraph in unread_paragraphs or keys.isdisjoint(held_back):
+                digests.append(digest)
+        new.paragraphs[name] = textwrap.wrap(" ".join(digests), 90)
     return new
 
 
@@ -87,8 +91,10 @@ def _commit_results(book: Book) -> None:
             kept.add(path := root / store.committed_name(unit))
             if unit not in book.not_recomputed:
                 write_if_changed(path, result.dump())
-    for path in set((root / COMMITTED).rglob("*.json")) - kept if book.is_whole else ():
-        # Only what this machine could compute again.
+    if not book.is_whole:
+        return
+    for path in set((root / COMMITTED).rglob("*.json")) - kept:
+        # An unused result is deleted only if this machine has the data to compute it again.
         with suppress(ValueError):
             if not any(name in unsealed(path)[1]["files"] for name in book.project.missing_data):
                 path.unlink()

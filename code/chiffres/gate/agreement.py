@@ -1,4 +1,4 @@
-"""Python against R: twins must agree, and no slip may turn their comparison off."""
+"""Compares twins: the two values that Python and R record under one name."""
 
 import math
 import re
@@ -15,7 +15,7 @@ DIFFERS = """'#| differs: the reason', or differs="the reason" in record"""
 
 
 class Agreement:
-    """The names that these chapters record in R or in Python."""
+    """The values that these chapters record, sorted into twins and values with no twin."""
 
     def __init__(self, values: Values, chapters: Collection[str]) -> None:
         self.chapters = chapters
@@ -30,14 +30,21 @@ class Agreement:
         self.compared = {r.name for _, r in self.twins} - self.not_compared
 
     def findings(self, has_all_values: bool, used: Collection[str]) -> Iterator[Finding]:
+        """Twins that disagree, tolerances that check nothing, and twins with a misspelt name.
+
+        `used` holds the names that the book quotes or puts in a claim.
+        """
+
         def matters(value: Value) -> bool:
-            """A container brings members that its author has no use for."""
+            """Recording a container also records members that the author never uses."""
             return not value.container or value.name in used
 
         for python, r in self.twins:
             yield from _compare(python, r, matters(python) or matters(r))
-        # With a unit missing, its names only seem to have no twin.
-        for python, r in _near_twins(self.alone) if has_all_values else ():
+        # If a unit has failed, a name may lack its twin for that reason alone.
+        if not has_all_values:
+            return
+        for python, r in _misspelt_twins(self.alone):
             is_judged = python.chapter in self.chapters or r.chapter in self.chapters
             if is_judged and (matters(python) or matters(r)):
                 message = (
@@ -85,14 +92,14 @@ def _checks_nothing(python: Value, r: Value, tolerance: float) -> bool:
     return tolerance > FLOAT_NOISE and 2 * tolerance >= max(abs(python.value), abs(r.value))
 
 
-def _near_twins(alone: list[Value]) -> Iterator[tuple[Value, Value]]:
+def _misspelt_twins(alone: list[Value]) -> Iterator[tuple[Value, Value]]:
     index: dict[str, list[Value]] = {}
     for python in (value for value in alone if value.origin == "python"):
         for key in _keys(python.name):
             index.setdefault(key, []).append(python)
     for r in (value for value in alone if value.origin == "r"):
         near = {python.name: python for key in _keys(r.name) for python in index.get(key, ())}
-        yield from ((near[name], r) for name in sorted(near) if _is_slip(name, r.name))
+        yield from ((near[name], r) for name in sorted(near) if _is_misspelling(name, r.name))
 
 
 def _words(name: str) -> list[str]:
@@ -102,7 +109,7 @@ def _words(name: str) -> list[str]:
 
 
 def _keys(name: str) -> set[str]:
-    """Two names one slip apart share a key, which spares comparing every pair."""
+    """Two names that differ by one typo share a key, which avoids comparing every pair."""
     text = "".join(_words(name))
     return {text, _in_any_order(name), *(text[:i] + text[i + 1 :] for i in range(len(text)))}
 
@@ -111,7 +118,7 @@ def _in_any_order(name: str) -> str:
     return ".".join(sorted(name.split(".")))
 
 
-def _is_slip(one: str, other: str) -> bool:
+def _is_misspelling(one: str, other: str) -> bool:
     words, others = _words(one), _words(other)
     # k.5 and k.7 are two settings, not two spellings.
     if list(filter(str.isdigit, words)) != list(filter(str.isdigit, others)):
@@ -125,7 +132,7 @@ def _is_slip(one: str, other: str) -> bool:
 
 
 def _is_typo(word: str, other: str) -> bool:
-    """Short words one letter apart are different words: vp and fp, lda and qda."""
+    """Whether two letters are swapped, or one differs in a word longer than "lda" and "qda"."""
     length, start = max(len(word), len(other)), len(commonprefix([word, other]))
     word, other = word[start:], other[start:]
     if word[:2] == other[:2][::-1] and word[2:] == other[2:]:

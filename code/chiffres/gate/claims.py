@@ -21,16 +21,20 @@ ARITHMETIC = {
     ast.Div: operator.truediv,
 }
 COMPARISONS = {
-    **{ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
-    **{ast.Eq: operator.eq, ast.NotEq: operator.ne},
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
 }
-OF_NUMBERS: dict[str, Callable[..., Any]] = {
+FUNCTIONS_OF_NUMBERS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "min": min,
     "max": max,
     "about": lambda value, target, tolerance: _rounded(abs(value - target)) <= tolerance,
 }
-OF_A_NAME = ("rank", "top", "bottom", "python", "r")
+FUNCTIONS_OF_A_NAME = ("rank", "top", "bottom", "python", "r")
 LANGUAGES = {"python": "Python", "r": "R"}
 
 
@@ -45,11 +49,13 @@ class MissingValueError(ConditionError):
 
 
 def _rounded(number: float) -> float:
-    """Values are kept to twelve digits, so arithmetic on them is good to no more."""
+    """Values are stored with twelve digits, so the last digit of a sum of them is noise."""
     return float(f"{number:.11g}") if isinstance(number, float) else number
 
 
 class Claims:
+    """Judges claims. `used` gathers the names of the values that their conditions read."""
+
     def __init__(self, values: Values) -> None:
         self.values = values
         self.used: set[str] = set()
@@ -57,25 +63,33 @@ class Claims:
 
     @cached_property
     def families(self) -> dict[str, list[str]]:
+        """The names that share each prefix, among which `rank`, `top` and `bottom` compare."""
         families: dict[str, list[str]] = {}
         for name in self.values.by_name:
             families.setdefault(name.rpartition(".")[0], []).append(name)
         return families
 
     def findings(self, marks: Iterable[Mark], has_all_values: bool) -> Iterator[Finding]:
+        """A finding for each claim among these marks that is false or cannot be judged.
+
+        Without `has_all_values`, a claim that names an unknown value is skipped.
+        """
         for mark in (mark for mark in marks if mark.kind == "claim"):
             text = " ".join(mark.attributes.get("if", "").split())
-            self.naming_a_language += "in" in mark.attributes
+            if "in" in mark.attributes:
+                self.naming_a_language += 1
             try:
                 readings = self._readings(text, mark.attributes.get("in"))
             except ConditionError as error:
                 if not has_all_values and isinstance(error, MissingValueError):
                     continue
-                slip = re.search(r"\d,\d|%", text)
                 message = f"cannot check this claim: {error}"
-                fix = error.fix or (
-                    "write 0.2, not 0,2 or 20%" if slip else 'write [words]{.claim if="a.x > a.y"}'
-                )
+                if error.fix:
+                    fix = error.fix
+                elif re.search(r"\d,\d|%", text):
+                    fix = "write 0.2, not 0,2 or 20%"
+                else:
+                    fix = 'write [words]{.claim if="a.x > a.y"}'
             else:
                 if all(readings.values()):
                     continue
@@ -83,7 +97,7 @@ class Claims:
             yield Finding(mark.place, "claim", message, fix, (mark.sentence,))
 
     def _readings(self, text: str, named: str | None) -> dict["_Condition", bool]:
-        """The condition as each language's reader would find it, and whether it holds."""
+        """Whether the condition holds with Python's values, with R's, or with those of `named`."""
         if named is not None and named not in LANGUAGES:
             raise ConditionError(f"unknown language '{named}'", 'write in="python" or in="r"')
         first = _Condition(self, text, named or "python")
@@ -104,17 +118,18 @@ class Claims:
 
 
 def _false_claim(text: str, readings: dict["_Condition", bool]) -> tuple[str, str]:
+    """The finding's message and its fix."""
     false = [reading for reading, holds in readings.items() if not holds]
     fix = "change the sentence and its condition to what the data shows"
     if len(false) > 1:
         facts = "".join(f"\nin {LANGUAGES[each.language]}, {each.facts}" for each in false)
         return f"false claim in Python and in R: {text}{facts}", fix
-    for true in (reading.language for reading, holds in readings.items() if holds):
+    if true := next((reading.language for reading, holds in readings.items() if holds), None):
         fix = (
             "make the sentence true in both languages, "
             f'or say in it that it is about {LANGUAGES[true]} and add in="{true}"'
         )
-    where = f" in {LANGUAGES[language]}" if (language := false[0].speaks_for) else ""
+    where = f" in {LANGUAGES[language]}" if (language := false[0].verdict_language) else ""
     return f"false claim{where}: {text}, with {false[0].facts}", fix
 
 
@@ -136,7 +151,7 @@ class _Condition:
         return any(len(self.claims.values.by_name[name]) > 1 for name, pin in self.seen if not pin)
 
     @property
-    def speaks_for(self) -> str:
+    def verdict_language(self) -> str:
         """The language to which the verdict belongs, if it belongs to one."""
         if self.has_twins:
             return self.language
@@ -144,7 +159,7 @@ class _Condition:
 
     @property
     def facts(self) -> str:
-        plain = (self.speaks_for, GIVEN, COUNTED)
+        plain = (self.verdict_language, GIVEN, COUNTED)
         facts = (
             f"{value.origin}({name}) = {value.value}"
             if pin or value.origin not in plain
@@ -158,7 +173,7 @@ class _Condition:
             raise ConditionError(f"it needs a condition of at most {MAX_LENGTH} characters")
         try:
             answer = self.evaluate(
-                ast.parse(with_names_replaced(self.text, self.number_name), mode="eval").body
+                ast.parse(with_names_replaced(self.text, self.placeholder), mode="eval").body
             )
         except ConditionError:
             raise
@@ -177,8 +192,8 @@ class _Condition:
             raise ConditionError("its condition gives a value, not true or false")
         return answer
 
-    def number_name(self, name: str) -> str:
-        """A name such as knn.k.70 is not Python syntax, so the parser is given a number."""
+    def placeholder(self, name: str) -> str:
+        """A name such as knn.k.70 is not valid Python, so the parser gets _0, _1… in its place."""
         self.names.append(name)
         return f"_{len(self.names) - 1}"
 
@@ -214,12 +229,14 @@ class _Condition:
                 sides = [_rounded(self.evaluate(side)) for side in (node.left, *node.comparators)]
                 pairs = zip(node.ops, sides, sides[1:], strict=False)
                 return all(COMPARISONS[type(op)](left, right) for op, left, right in pairs)
-            case ast.Call(func=ast.Name(id=function), keywords=[]) if function in OF_NUMBERS:
-                return OF_NUMBERS[function](*map(self.number, node.args))
+            case ast.Call(func=ast.Name(id=function), keywords=[]) if (
+                function in FUNCTIONS_OF_NUMBERS
+            ):
+                return FUNCTIONS_OF_NUMBERS[function](*map(self.number, node.args))
             case ast.Call(func=ast.Name(id=function), args=[ast.Name(id=name)], keywords=[]):
-                if function in OF_A_NAME:
+                if function in FUNCTIONS_OF_A_NAME:
                     return self.of_name(function, self.names[int(name[1:])])
-        allowed = ", ".join([*OF_NUMBERS, *OF_A_NAME])
+        allowed = ", ".join([*FUNCTIONS_OF_NUMBERS, *FUNCTIONS_OF_A_NAME])
         raise ConditionError(
             f"only names, numbers, + - * /, comparisons, and, or, not, {allowed} are allowed"
         )

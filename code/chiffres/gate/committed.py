@@ -1,11 +1,10 @@
-"""A machine without the data builds from the committed results, so they must be today's."""
+"""Checks that the committed results, which a machine without the data uses, are today's."""
 
 import math
 from collections.abc import Iterator
 
 from chiffres.base.files import ABSENT
 from chiffres.base.findings import BookError, Finding
-from chiffres.base.report import Report
 from chiffres.book.contents import Book
 from chiffres.book.outputs import shown_by
 from chiffres.gate.shown import lines_of
@@ -22,28 +21,34 @@ def _values(events: list[Event]) -> list[Event]:
     return [{key: item for key, item in event.items() if item or key == "value"} for event in kept]
 
 
-def _same_values(ours: list[Event], theirs: list[Event]) -> bool:
-    def same(one: Event, other: Event) -> bool:
-        a, b = one["value"], other["value"]
-        is_close = a == b or (
-            float in (type(a), type(b))
-            and str not in (type(a), type(b))
-            and math.isclose(a, b, rel_tol=NOISE, abs_tol=1e-12)
-        )
-        return is_close and one | {"value": 0} == other | {"value": 0}
+def _is_close(one: object, other: object) -> bool:
+    if (
+        isinstance(one, int | float)
+        and isinstance(other, int | float)
+        and float in (type(one), type(other))
+    ):
+        return math.isclose(one, other, rel_tol=NOISE, abs_tol=1e-12)
+    return one == other
 
-    return len(ours) == len(theirs) and all(map(same, ours, theirs))
+
+def _same_values(ours: list[Event], theirs: list[Event]) -> bool:
+    return len(ours) == len(theirs) and all(
+        _is_close(one["value"], other["value"]) and one | {"value": 0} == other | {"value": 0}
+        for one, other in zip(ours, theirs, strict=True)
+    )
 
 
 def _shown(step: Step, events: list[Event]) -> list[str]:
-    # Whether or not it is shown today: an option that needs no run can show it.
+    # Hidden output counts too: an author without the data can show it by changing an option.
     return lines_of(shown_by(events, step.options | {"include": True, "output": True}))
 
 
 def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
+    """A phrase for each way in which the committed result differs from the fresh one."""
     if fresh.key != committed.key:
         yield "its chunks changed"
         return
+    # Format 1 recorded fewer inputs, and stored outputs in another way.
     is_migrated = {"type": "migrated"} in committed.page
     for ours, theirs in ((fresh.files, committed.files), (fresh.packages, committed.packages)):
         names = ours.keys() & theirs.keys() if is_migrated else ours.keys() | theirs.keys()
@@ -57,7 +62,8 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
             yield f"{step.place()} shows something else"
 
 
-def check_committed(book: Book, report: Report) -> None:
+def committed_findings(book: Book) -> Iterator[Finding]:
+    """A finding for each unit that ran here, and whose committed result is missing or outdated."""
     store, names = Store(book.project), {chapter.name for chapter in book.chapters}
     for unit, result in book.results.items():
         if (
@@ -69,12 +75,16 @@ def check_committed(book: Book, report: Report) -> None:
         try:
             committed = store.committed(unit)
         except BookError as error:
-            report.findings.append(error.finding)
+            yield error.finding
             continue
-        cause = next(differences(unit, result, committed), "") if committed else ""
-        if (cause or not committed) and not book.project.invocation.params:
-            message = f"the committed results of {unit} are " + (
-                f"outdated: {cause}" if cause else "missing"
-            )
-            fix = f"run 'chiffres accept', and commit {store.committed_name(unit)}"
-            report.findings.append(Finding(unit.place, "stale", message, fix))
+        if book.project.invocation.params:
+            # The committed results are those of the default parameters.
+            continue
+        if not committed:
+            problem = "missing"
+        elif cause := next(differences(unit, result, committed), ""):
+            problem = f"outdated: {cause}"
+        else:
+            continue
+        fix = f"run 'chiffres accept', and commit {store.committed_name(unit)}"
+        yield Finding(unit.place, "stale", f"the committed results of {unit} are {problem}", fix)

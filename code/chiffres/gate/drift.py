@@ -1,4 +1,4 @@
-"""What the reader would be shown today, against the lock: quotes, outputs, and their order."""
+"""Compares what the reader would see today with the lock: quotes, outputs, and their order."""
 
 import difflib
 import json
@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import NamedTuple
 
 from chiffres.base.files import digest, write_if_changed
 from chiffres.base.findings import Finding, Place
@@ -26,6 +27,7 @@ MAX_CHANGED_LINES = 12
 
 
 def by_key(quotations: Iterable[Quotation]) -> dict[str, list[Quotation]]:
+    """The quotations by their key in the lock. The tool's own counts are not locked."""
     grouped: dict[str, list[Quotation]] = {}
     for quotation in quotations:
         if quotation.value.origin != COUNTED:
@@ -39,7 +41,13 @@ def _sign(number: float) -> int:
 
 def _cited(paragraph: Located) -> str:
     text = text_of(paragraph)
-    return f"{paragraph.place}: {text[:160]}{'…' * (len(text) > 160)}"
+    return f"{paragraph.place}: {text[:160]}…" if len(text) > 160 else f"{paragraph.place}: {text}"
+
+
+class Output(NamedTuple):
+    chapter: Chapter
+    chunk: Chunk
+    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -57,9 +65,13 @@ class Drift:
         self._seen_file = book.project.state_dir / "paragraphs.json"
 
     @cached_property
-    def outputs(self) -> dict[str, tuple[Chapter, Chunk, list[str]]]:
-        found = ((c, outputs_of(c, self.book)) for c in self.book.chapters)
-        return {name: (c, *output) for c, outputs in found for name, output in outputs.items()}
+    def outputs(self) -> dict[str, Output]:
+        """What each chunk shows today, by its name in the lock."""
+        return {
+            name: Output(chapter, chunk, lines)
+            for chapter in self.book.chapters
+            for name, (chunk, lines) in outputs_of(chapter, self.book).items()
+        }
 
     @cached_property
     def paragraphs(self) -> dict[str, dict[str, tuple[Located, list[Quotation]]]]:
@@ -73,45 +85,48 @@ class Drift:
                     q for q in known if not isinstance(q.value.value, str) and q.key in self.quoted
                 ]
                 for paragraph in paragraphs_in(passage):
-                    if inside := [
+                    inside = [
                         q for q in numbers if paragraph.start <= q.quote.start < paragraph.end
-                    ]:
+                    ]
+                    if inside:
                         found[chapter.name][digest(text_of(paragraph))[:8]] = paragraph, inside
         return found
 
     def _has_moved(self, quotation: Quotation) -> bool:
         return any(self.lock.quotes.get(q.key, q.text) != q.text for q in quotation.readings)
 
-    def _words_of_old_values(self) -> set[str]:
-        """Paragraphs written before their values moved: those locked, and those seen since."""
+    def _written_for_locked_values(self) -> set[str]:
+        """The digests of the paragraphs that were written before their values moved.
+
+        These are the locked ones, and those that a later check saw while their values were still
+        the locked ones. Today's are added to that second list, which is kept between commands.
+        """
         seen: list[str] = []
         with suppress(OSError, ValueError):
             seen = json.loads(self._seen_file.read_bytes())
         paragraphs = (item for each in self.paragraphs.values() for item in each.items())
         steady = {key for key, (_, quotes) in paragraphs if not any(map(self._has_moved, quotes))}
         write_if_changed(self._seen_file, json.dumps(sorted({*seen, *steady})))
-        return {
-            *seen,
-            *(key for lines in self.lock.paragraphs.values() for key in " ".join(lines).split()),
-        }
+        lines = (line for lines in self.lock.paragraphs.values() for line in lines)
+        return {*seen, *" ".join(lines).split()}
 
     @cached_property
     def reversals(self) -> list[Reversal]:
-        old_words = self._words_of_old_values()
+        """Those of the paragraphs that nobody has edited since their values moved."""
+        unedited = self._written_for_locked_values()
         found: list[Reversal] = []
-        for key, (paragraph, quotes) in (
-            i for each in self.paragraphs.values() for i in each.items()
-        ):
-            # A lock of format 1 cannot say whether a paragraph was edited.
-            if (key in old_words or not self.lock.has_outputs) and any(
-                map(self._has_moved, quotes)
-            ):
-                in_r = [quotation.in_r or quotation for quotation in quotes]
-                pairs = dict.fromkeys([*self._reversed(quotes), *self._reversed(in_r)])
-                found += (Reversal(paragraph, pair) for pair in pairs)
+        for paragraphs in self.paragraphs.values():
+            for key, (paragraph, quotes) in paragraphs.items():
+                # A lock of format 1 cannot say whether a paragraph was edited.
+                is_unedited = key in unedited or not self.lock.has_outputs
+                if is_unedited and any(map(self._has_moved, quotes)):
+                    in_r = [quotation.in_r or quotation for quotation in quotes]
+                    pairs = dict.fromkeys([*self._reversed(quotes), *self._reversed(in_r)])
+                    found += (Reversal(paragraph, pair) for pair in pairs)
         return found
 
     def _reversed(self, quotations: list[Quotation]) -> Iterator[tuple[Quotation, ...]]:
+        """Each value that has changed sign, and each pair that has changed order."""
         numbers = {}
         for quotation in {q.key: q for q in quotations if q.key in self.lock.quotes}.values():
             texts = self.lock.quotes[quotation.key], quotation.text
@@ -121,16 +136,25 @@ class Drift:
         yield from ((q,) for q, (was, now) in numbers.items() if was * now < 0)
         for (one, a), (other, b) in combinations(numbers.items(), 2):
             was, now = _sign(a[0] - b[0]), _sign(a[1] - b[1])
-            # A tie counts between two of a kind: "better" no longer holds, or "the same".
-            if one.value != other.value and (
-                was * now < 0 or (was != now and one.spec == other.spec)
-            ):
+            # Between values of one format, a tie that appears or ends counts too: a sentence that
+            # says "better" or "the same" is then wrong.
+            is_reversed = was * now < 0 or (was != now and one.spec == other.spec)
+            if is_reversed and one.value != other.value:
                 yield one, other
 
-    def report(self, report: Report) -> None:
-        moved = [*self._quotes(), *self._outputs(report), *map(self._reversal, self.reversals)]
-        # The lock holds what the default parameters give.
-        (report.notices if self.book.project.invocation.params else report.findings).extend(moved)
+    def add_to(self, report: Report) -> None:
+        """Reports each quote or output that differs from the lock, and each reversal."""
+        changed = list(self._changed_outputs())
+        if changed and not self.lock.has_outputs:
+            message = "outputs and figures are not locked yet: run 'chiffres accept'"
+            report.notices.append(Finding(Place(LOCK), "drift", message))
+            changed = []
+        moved = [*self._quotes(), *changed, *map(self._reversal, self.reversals)]
+        if self.book.project.invocation.params:
+            # The lock holds what the default parameters give, so others may differ from it.
+            report.notices += moved
+        else:
+            report.findings += moved
         if self.book.is_whole and not self.book.faults:
             for key in set(self.lock.quotes) - set(self.quoted):
                 report.notices.append(
@@ -152,35 +176,31 @@ class Drift:
             f"'{q.value.name}' ({self.lock.quotes[q.key]}, now {q.text})"
             for q in reversal.quotations
         ]
-        message = " and ".join(moves) + (
-            " have changed order" if moves[1:] else " has changed sign"
-        )
+        change = "have changed order" if len(moves) > 1 else "has changed sign"
+        message = f"{' and '.join(moves)} {change}"
         place = reversal.paragraph.place
         name = f"{place.file}:{place.line}"
         fix = f"edit this paragraph; if it still holds, run 'chiffres accept {name}'"
         return Finding(place, "reversal", message, fix, (text_of(reversal.paragraph),))
 
-    def _outputs(self, report: Report) -> Iterator[Finding]:
-        locked, today = (
-            self.lock.outputs,
-            {name: lines for name, (*_, lines) in self.outputs.items()},
-        )
-        # A chunk that was renamed or has moved down still shows what was read.
-        elsewhere = [
+    def _changed_outputs(self) -> Iterator[Finding]:
+        locked, today = self.lock.outputs, {name: o.lines for name, o in self.outputs.items()}
+        # The locked outputs that are no longer under their name, each with its chapter.
+        displaced = [
             (name.rpartition("#")[0], lines)
             for name, lines in locked.items()
             if today.get(name) != lines
         ]
         for name, (chapter, chunk, lines) in self.outputs.items():
-            if locked.get(name) != lines and not (
-                (chapter.name, lines) in elsewhere and not (chunk.label and name in locked)
-            ):
-                if self.lock.has_outputs:
-                    yield self._output(name, chapter, chunk, lines)
-                elif not any(notice.kind == "drift" for notice in report.notices):
-                    message = "outputs and figures are not locked yet: run 'chiffres accept'"
-                    report.notices.append(Finding(Place(LOCK), "drift", message))
-        for chapter in self.book.chapters if self.book.has_all_values else ():
+            # A chunk that was renamed, or renumbered by a new one above it, has not changed.
+            kept_its_label = chunk.label and name in locked
+            is_renamed = (chapter.name, lines) in displaced and not kept_its_label
+            if locked.get(name) != lines and not is_renamed:
+                yield self._output(name, chapter, chunk, lines)
+        if not self.book.has_all_values:
+            return
+        # The chunks that used to show something, and now show nothing.
+        for chapter in self.book.chapters:
             for chunk in (c for c in chapter.chunks if c.label and c.options["include"]):
                 if (name := f"{chapter.name}#{chunk.label}") in locked and name not in today:
                     yield self._output(name, chapter, chunk, [])

@@ -4,14 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from chiffres.base.files import read_text, write_if_changed
 from chiffres.base.findings import BookError, Finding, Place, Typed
 from chiffres.base.report import Report
-from chiffres.gate.typed.near_miss import is_near_miss
 from chiffres.parse.markup import VALUE
 
 FROZEN = "chiffres.frozen"
@@ -19,15 +18,16 @@ FORMAT = 1
 HEADER = f"# {FROZEN}, format {FORMAT}. Typed numbers that do not fail. The list can only shrink."
 SECTION = re.compile(r"@@ (source|page) (.+)")
 ENTRY = re.compile(r"([^«»]*)«(.+)»([^«»]*)")
-# A neighbour is '#' whether it is typed or computed, so that mending it leaves this one frozen.
+# A nearby number is stored as '#', typed or computed, so that mending it leaves this one frozen.
 WORD = re.compile(rf"(?P<number>{VALUE}+|\d+(?:[.,]\d+|\s\d{{3}}\b)*)|[^\W\d_]+")
+# A sign or a leading point, which the check does not count as part of the number.
 PREFIX = re.compile(r"(?<![\w.%-])[-−]?\.?\Z")
 WORDS_KEPT = 5
 
 
 @dataclass(frozen=True, order=True)
 class Entry:
-    """A number is known by the words around it, and not by its line, so it can move."""
+    """A frozen number. The words around it identify it, so it may move to another line."""
 
     in_page: bool
     file: str
@@ -44,6 +44,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def entry_of(finding: Finding) -> Entry:
+    """The entry that would freeze this finding, which is of the kind "typed"."""
     typed = finding.typed or Typed(finding.message, "".join(finding.context[:1]), "", "prose")
     sign = PREFIX.search(typed.before) if typed.setting != "literal" and finding.typed else None
     return Entry(
@@ -56,13 +57,12 @@ def entry_of(finding: Finding) -> Entry:
 
 
 def read(root: Path) -> list[Entry]:
+    """The project's entries; none if it has no list. Raises BookError if the list is damaged."""
     if not (root / FROZEN).exists():
         return []
     header, *lines = read_text(root, FROZEN).split("\n")
-    version, fix = (
-        re.match(rf"# {FROZEN}, format (\d+)\.", header),
-        "restore it from version control",
-    )
+    version = re.match(rf"# {FROZEN}, format (\d+)\.", header)
+    fix = "restore it from version control"
     if not version:
         raise BookError(Place(FROZEN), "this file's first line is damaged", fix, "frozen")
     if int(version[1]) > FORMAT:
@@ -89,12 +89,12 @@ def write(root: Path, entries: Iterable[Entry]) -> None:
     write_if_changed(root / FROZEN, "\n".join([*lines, ""]))
 
 
-def _has_moved(old: Entry, new: Entry) -> bool:
+def _has_same_words(old: Entry, new: Entry) -> bool:
     return (old.before, old.after) == (new.before, new.after)
 
 
 def _is_reworded(old: Entry, new: Entry) -> bool:
-    """Most of its words are still on their side, and it has not swapped with a neighbour."""
+    """Whether most words around it remain, and it has not swapped places with another number."""
     kept = (Counter(old.before) & Counter(new.before)) + (Counter(old.after) & Counter(new.after))
     return (
         old.file == new.file
@@ -104,13 +104,19 @@ def _is_reworded(old: Entry, new: Entry) -> bool:
 
 
 def _covered(findings: Iterable[Finding], entries: Iterable[Entry]) -> list[Finding]:
-    """Each entry covers one finding at most: the one that resembles it best."""
+    """The findings that an entry covers. Each entry covers one at most, the closest first."""
     free: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         free[entry.number].append(entry)
-    left = {f: entry_of(f) for f in sorted(set(findings)) if f.kind == "typed"} if free else {}
+    if not free:
+        return []
+    left = {f: entry_of(f) for f in sorted(set(findings)) if f.kind == "typed"}
     covered = []
-    tests: tuple[Callable[[Entry, Entry], bool], ...] = (Entry.__eq__, _has_moved, _is_reworded)
+    tests: tuple[Callable[[Entry, Entry], bool], ...] = (
+        Entry.__eq__,
+        _has_same_words,
+        _is_reworded,
+    )
     for resembles in tests:
         for finding, new in list(left.items()):
             if old := next((old for old in free[new.number] if resembles(old, new)), None):
@@ -121,7 +127,7 @@ def _covered(findings: Iterable[Finding], entries: Iterable[Entry]) -> list[Find
 
 
 def in_pages(findings: Iterable[Finding], root: Path) -> list[Finding]:
-    """Those of the built pages' findings that are frozen."""
+    """Among these findings on built pages, those that are frozen."""
     # The check of the sources has reported a damaged list.
     with suppress(BookError):
         return _covered(findings, (entry for entry in read(root) if entry.in_page))
@@ -129,7 +135,10 @@ def in_pages(findings: Iterable[Finding], root: Path) -> list[Finding]:
 
 
 def excuse(report: Report, root: Path, is_whole: bool) -> None:
-    """Moves the frozen numbers out of the findings of a check of the sources."""
+    """Moves the frozen numbers from the report's `findings` to its `frozen`.
+
+    `is_whole` says that the report covers the whole book, so that an unused entry can be reported.
+    """
     try:
         entries = read(root)
     except BookError as error:
@@ -139,11 +148,6 @@ def excuse(report: Report, root: Path, is_whole: bool) -> None:
     report.frozen = _covered(report.findings, in_sources)
     excused = set(report.frozen)
     report.findings = [finding for finding in report.findings if finding not in excused]
-    report.notices += (
-        replace(f, message=f"frozen, but probably wrong: {f.message}")
-        for f in report.frozen
-        if is_near_miss(f)
-    )
     report.counts["frozen numbers"] = len(excused)
     report.counts["frozen in built pages"] = len(entries) - len(in_sources)
     if is_whole and (gone := len(in_sources) - len(excused)):

@@ -29,6 +29,7 @@ class Lock:
 
 
 def dump(lock: Lock) -> str:
+    """The lock's text, in the current format."""
     lines = [HEADER, *(f"{key} = {lock.quotes[key]}".rstrip(" ") for key in sorted(lock.quotes))]
     for kind, sections in (("output", lock.outputs), ("paragraphs", lock.paragraphs)):
         for name in sorted(filter(sections.get, sections)):
@@ -37,6 +38,7 @@ def dump(lock: Lock) -> str:
 
 
 def parse(text: str) -> Lock:
+    """Reads a lock of format 1 or 2. Raises BookError if it is damaged or of a later format."""
     header, *lines = text.split("\n")
     version = re.match(r"# chiffres\.lock, format (\d+)\.", header)
     if version and int(version[1]) > FORMAT:
@@ -66,6 +68,7 @@ def parse(text: str) -> Lock:
 
 
 def read(root: Path) -> Lock:
+    """The project's lock, or an empty one if it has none. Raises as `parse` does."""
     return parse(read_text(root, LOCK)) if (root / LOCK).exists() else Lock(has_outputs=False)
 
 

@@ -16,23 +16,22 @@ BIBTEX_KEY = re.compile(r"^\s*@\w+\s*\{\s*([^,\s]+)\s*,", re.MULTILINE)
 
 
 def broken_references(book: Book) -> Iterator[Finding]:
+    """A finding for each `@key` that is no label and no entry of the bibliography."""
     chapters = book.all_chapters
     labels = {name for chapter in chapters for p in chapter.passages for name in p.identifiers}
     labels |= {chunk.label for chapter in chapters for chunk in chapter.chunks}
     labels |= {str(c.written.get("lst-label")) for chapter in chapters for c in chapter.chunks}
-    # Code may write labels of its own: such references are left to the check of the built pages.
+    # Code may print labels of its own.
     printed = (text for events in book.events.values() for text in strings_in(events))
     labels |= {name for text in printed if "{#" in text for name in LABEL.findall(text)}
     has_all_labels = book.has_all_values and all(c.name.endswith("md") for c in chapters)
     files = list(strings_in(book.project.config.get("bibliography")))
     # Other kinds of bibliography are left to the check of the built pages.
-    readable = files and all(name.endswith(".bib") for name in files)
-    readable = readable and not any(
-        {"bibliography", "references"} & set(c.metadata) for c in chapters
-    )
-    works = {
-        k for n in files if readable for k in BIBTEX_KEY.findall(read_text(book.project.root, n))
-    }
+    has_own = any({"bibliography", "references"} & set(c.metadata) for c in chapters)
+    are_works_known = files and all(name.endswith(".bib") for name in files) and not has_own
+    works: set[str] = set()
+    if are_works_known:
+        works = {k for n in files for k in BIBTEX_KEY.findall(read_text(book.project.root, n))}
     for reference in (reference for passage in book.passages for reference in passage.references):
         key = reference.key
         if CROSS_REFERENCE.match(key):
@@ -40,7 +39,7 @@ def broken_references(book: Book) -> Iterator[Finding]:
             if {label, re.sub(r"-\d+$", "", label)} & labels or not has_all_labels:
                 continue
             message = f"broken reference @{key}{suggestion(key, labels)}"
-        elif readable and key not in works and key not in labels:
+        elif are_works_known and key not in works and key not in labels:
             message = f"@{key} is not in the bibliography{suggestion(key, works)}"
         else:
             continue

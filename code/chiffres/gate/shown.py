@@ -1,4 +1,4 @@
-"""What a chunk shows, as the few lines that the lock keeps: without noise, and without styling."""
+"""What a chunk shows, as the lines that the lock keeps: no styling, and nothing that varies."""
 
 import html
 import json
@@ -29,17 +29,20 @@ NOISE = {
 }
 LONG_NUMBER = re.compile(r"(?<![\w.])(\d*\.\d{9,}(e[-+]?\d+)?|\d(\.\d+)?e-(1[4-7]))(?![\w.])")
 PLOTLY = re.compile(r'Plotly\.newPlot\(\s*"[^"]*",\s*(?=\[)')
-# Plotly packs arrays of numbers: its names for their types, and Python's.
+# Plotly's names for the types of its binary arrays, with those of Python's `array`.
 PACKED = dict(zip(("i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"), "bBhHiIfd", strict=True))
 NOT_CONTENT = re.compile(
     r"(?is)<style\b.*?</style>|<script\b(?![^>]*application/json).*?</script>|<!--.*?-->"
 )
 
 
-def _steady(match: re.Match[str]) -> str:
+def _shortened(match: re.Match[str]) -> str:
     number = float(match[0])
-    # Around 1e-16, a difference is what is left of zero.
-    return "0" if 1e-18 < number < 1e-13 else f"{number * (1 + 1.37e-12):.{DIGITS}g}"
+    # A number around 1e-16 is a zero with a rounding error.
+    if 1e-18 < number < 1e-13:
+        return "0"
+    # The factor moves a number off a rounding tie, which the processor's last bits would decide.
+    return f"{number * (1 + 1.37e-12):.{DIGITS}g}"
 
 
 def _without_markup(text: str) -> str:
@@ -76,12 +79,13 @@ def _raw_lines(shown: Shown) -> Iterator[str]:
 
 
 def lines_of(outputs: Iterable[Shown]) -> list[str]:
+    """These outputs as plain lines. What exceeds the limits is replaced by its digest."""
     lines = []
     for line in (line for shown in outputs for line in _raw_lines(shown)):
         line = unicodedata.normalize("NFC", " ".join(line.split()))
         for pattern, replacement in NOISE.items():
             line = re.sub(pattern, replacement, line)
-        if line := LONG_NUMBER.sub(_steady, line):
+        if line := LONG_NUMBER.sub(_shortened, line):
             lines.append(
                 line if len(line) <= MAX_WIDTH else f"{line[:MAX_WIDTH]}… #{digest(line)[:8]}"
             )
@@ -100,7 +104,7 @@ def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, book: Book) -> l
 
 
 def outputs_of(chapter: Chapter, book: Book) -> dict[str, tuple[Chunk, list[str]]]:
-    """By the name that the lock gives each chunk."""
+    """Each chunk that shows something, with its lines, by its name in the lock."""
     each = book.project.memos.remembered(
         f"outputs {chapter.name}",
         book.state_of(chapter),

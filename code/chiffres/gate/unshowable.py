@@ -20,11 +20,17 @@ WIDGETS = ("text/html", "application/javascript", "application/vnd.jupyter.widge
 BRACKETED = re.compile(r"[<(\[].*[>)\]]")
 
 
-def is_left_out(divs: tuple[str, ...], name: str, format: Format) -> bool:
+def _is_left_out(divs: tuple[str, ...], name: str, format: Format) -> bool:
+    """Whether one of these divs hides its content in this format."""
     for condition in filter(None, map(CONDITION.search, divs)):
         wanted = condition[3].partition(":")[0].replace("pdf", "latex")
-        matches = wanted in (name, "html" * is_html(format), "latex" * is_latex(format))
-        if matches != ((condition[1] == "visible") == (condition[2] == "when")):
+        matches = (
+            wanted == name
+            or (wanted == "html" and is_html(format))
+            or (wanted == "latex" and is_latex(format))
+        )
+        shows_on_match = (condition[1], condition[2]) in (("visible", "when"), ("hidden", "unless"))
+        if matches != shows_on_match:
             return True
     return False
 
@@ -43,7 +49,7 @@ def _jupyter_can_show(data: dict[str, str], format: Format) -> bool:
     page = data.get("text/html", "")
     if any(mime in data for mime in EVERYWHERE) or (TABLE.search(page) and "<script" not in page):
         return True
-    # Plotly first sends its library, which is no output.
+    # Plotly's first output only loads its library, and shows nothing.
     is_library = "PlotlyConfig" in page and "Plotly.newPlot" not in page
     return (
         is_library or set(data) == {"text/plain"} or bool(plain and not BRACKETED.fullmatch(plain))
@@ -61,6 +67,7 @@ def _can_show(shown: Shown, format: Format) -> bool:
 
 
 def unshowable_outputs(book: Book) -> Iterator[Finding]:
+    """A finding for each chunk and format in which the reader would not see the chunk's output."""
     asked = book.project.invocation.to
     for chapter in (chapter for chapter in book.chapters if chapter.formats):
         for chunk, divs in with_divs(chapter):
@@ -69,7 +76,7 @@ def unshowable_outputs(book: Book) -> Iterator[Finding]:
                     continue
                 outputs = shown_by(book.events.get(chunk, []), options_in(format, chunk), rank)
                 if not (
-                    all(_can_show(o, format) for o in outputs) or is_left_out(divs, name, format)
+                    all(_can_show(o, format) for o in outputs) or _is_left_out(divs, name, format)
                 ):
                     fix = (
                         "give it a static form, such as an image or a table, or put the chunk in "

@@ -19,24 +19,29 @@ MAX_LISTED = 50
 
 
 def concerns(finding: Finding, own_files: list[str], all_files: set[str]) -> bool:
-    """A finding in no chapter, such as one in a helper, concerns them all."""
+    """Whether the chapter made of `own_files` lists this finding.
+
+    A finding that is in no chapter, such as one in a helper, is listed by them all.
+    """
     cited = {line.partition(":")[0] for line in finding.context}
-    return finding.place.file not in all_files or bool(
-        {finding.place.file, *cited} & set(own_files)
-    )
+    is_in_no_chapter = finding.place.file not in all_files
+    return is_in_no_chapter or not {finding.place.file, *cited}.isdisjoint(own_files)
 
 
 def listing(findings: list[Finding]) -> str:
+    """The findings as the text of a draft's notice. Empty if there are none."""
     return "\n".join(map(as_text, sorted(set(findings))[:MAX_LISTED]))
 
 
 def as_markdown(text: str, lang: str) -> str:
+    """The notice that holds this listing, for a format other than HTML."""
     ticks = "`" * (3 + max(map(len, re.findall("`+", text)), default=0))
     title = TITLES.get(lang[:2], TITLE)
     return f'::: chiffres-draft\n**{title}**\n\n{ticks}{{shortcodes="false"}}\n{text}\n{ticks}\n:::'
 
 
 def mark_page(path: Path, text: str, lang: str) -> None:
+    """Adds the notice with this listing to a built page, and asks search engines to skip it."""
     notice = (
         f'<div class="chiffres-draft" role="alert" style="{STYLE}">'
         f"<strong>{TITLES.get(lang[:2], TITLE)}</strong>"

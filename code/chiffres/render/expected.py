@@ -1,208 +1,259 @@
-"""What the outputs of a chapter must hold, and may hold, as data that a later process reads."""
+"""What the outputs of a chapter must hold, and which numerals they may hold."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
 
+from chiffres.base.findings import Finding, Place
 from chiffres.base.yamls import strings_in
 from chiffres.book.contents import Book
-from chiffres.book.outputs import shown_by
-from chiffres.gate.typed.numerals import NUMERAL
+from chiffres.book.outputs import Shown, shown_by
+from chiffres.gate.typed.numerals import NUMERAL, Span
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
 from chiffres.parse.divs import with_divs
 from chiffres.parse.markup import HIDDEN, Located, Passage
 from chiffres.parse.paragraphs import paragraphs_in
+from chiffres.render.digests import named_files
+from chiffres.render.parts import page_of
 from chiffres.run.units import options_in
 
+REBUILD = "render the book again"
 CONDITIONAL = re.compile(r"\.(content-visible|content-hidden|hidden|notes)\b|^(hidden|notes)\b")
 CONDITIONAL_SPAN = re.compile(
     r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,2000}+\]\{[^{}]*\.(content-\w+|hidden)\b"
 )
 # Words that stay together on the page, whatever Pandoc makes of what is around them.
-RUN = re.compile(r"[^\W\d_](?:[^\W\d_]|[,;'’*-]| (?! )){15,}")
+PLAIN_WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|[,;'’*-]| (?! )){15,}")
 NOT_PROSE = re.compile(
     r"(?m)^[\s>]*(?::::.*|\[[^\]]*\]:.*|(?:[-*+] +)?\S+)|\\[a-zA-Z]+(?:\{[^{}]*\})*"
 )
-ALWAYS_SHOWN = ("fig-cap", "tbl-cap", "fig-alt")
+# The captions that every format shows, each with what it is the caption of.
+CAPTIONS = {"fig-cap": "figure", "fig-alt": "figure", "tbl-cap": "table"}
+# In these contexts, a page holds the value in a span of its own.
+IN_A_SPAN = ("markdown", "noted", "html")
+
+
+@dataclass(frozen=True)
+class ExpectedValue:
+    key: str
+    text: str
+    # The quote's context; or "noted" just before a footnote's mark; or "conditional" if a format
+    # may leave the value out or show it differently.
+    context: str
+    place: Place
+
+    def missing(self, output: str) -> Finding:
+        message = f"'{self.key}' does not appear as {self.text} in {output}"
+        return Finding(self.place, "published", message, REBUILD)
+
+
+@dataclass(frozen=True)
+class ExpectedWords:
+    """The longest run of plain words in one line of prose."""
+
+    text: str
+    paragraph: Place
+    # The div that holds the line, if the project has filters: one may drop a whole div on purpose.
+    div: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class ExpectedFloat:
+    # "figure" or "table".
+    kind: str
+    label: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Expected:
+    page: str = ""
+    # The chapter's sources and the files that they name, in which to find a finding's place.
+    files: list[str] = field(default_factory=list)
+    # By Quarto's own `draft` option, which leaves the page empty.
+    is_draft: bool = False
+    values: list[ExpectedValue] = field(default_factory=list)
+    words: list[ExpectedWords] = field(default_factory=list)
+    floats: list[ExpectedFloat] = field(default_factory=list)
+    # The numerals that the page may show outside values and outputs. None if they are not known.
+    numerals: list[str] | None = None
+
+
+def expectations(chapter: Chapter, book: Book) -> Expected:
+    """What `Published` looks for in this chapter's outputs."""
+    quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
+    quoted = [q and (q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
+    expected = book.project.memos.remembered(
+        f"expectations {chapter.name}",
+        [book.state_of(chapter), quoted],
+        lambda: _Reader(chapter, book).expected(),
+    )
+    files = [*chapter.files, *named_files(chapter, book.project)]
+    return replace(expected, files=list(dict.fromkeys(files)))
 
 
 def letters(text: str) -> str:
+    """The text's letters alone, in lower case: typesetting changes the rest."""
     return re.sub(r"[\W\d_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+def squeezed(text: str) -> str:
+    """The text without its spaces, and with one shape for quotation marks and for dashes."""
+    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("’‘“”−–—", "''\"\"---"))
+    return re.sub(r"[\s\u2060\\]|text\{|[{}]", "", text)
+
+
 def numeral_key(numeral: str) -> str:
+    """The numeral as `Expected.numerals` spells it."""
     return re.sub(r"\s|\{|\}", "", numeral)
 
 
-class Expectations:
+def lost(place: Place, what: str, output: str, *context: str) -> Finding:
+    """The finding on a text, a figure or a table that an output lacks."""
+    fix = "look above it for a comment, a tag or a div that is never closed"
+    return Finding(place, "published", f"this {what} is not in {output}", fix, context)
+
+
+def lost_paragraphs(
+    lines: list[ExpectedWords], found: list[ExpectedWords], output: str
+) -> list[Finding]:
+    """A finding for the first line of each paragraph that is not among those `found`."""
+    are_found, divs_kept = set(found), {line.div for line in found} | {""}
+    findings: dict[Place, Finding] = {}
+    for line in lines:
+        if line not in are_found and line.div in divs_kept:
+            findings.setdefault(line.paragraph, lost(line.place, "text", output, line.text))
+    return list(findings.values())
+
+
+class _Reader:
+    """Sorts a chapter into what every format shows and what some format may leave out."""
+
     def __init__(self, chapter: Chapter, book: Book) -> None:
         self.chapter, self.book = chapter, book
-        # What some format may leave out, and for each line of prose the div that holds it.
-        self.optional: dict[Passage, list[tuple[int, int]]] = {p: [] for p in chapter.passages}
+        self.optional: dict[Passage, list[Span]] = {p: [] for p in chapter.passages}
+        # Each line of prose that is not optional, with the div that holds it.
         self.lines: list[tuple[Located, str]] = []
-        self.floats: list[dict[str, Any]] = []
+        self.floats: list[ExpectedFloat] = []
         for item, divs in with_divs(chapter):
-            self._sort(item, divs, any(CONDITIONAL.search(div) for div in divs))
-        for passage in (
-            p for p in chapter.passages if ".content-" in p.text or ".hidden" in p.text
-        ):
-            self.optional[passage] += [
-                span.span() for span in CONDITIONAL_SPAN.finditer(passage.text)
-            ]
+            self._sort(item, divs)
+        for passage in chapter.passages:
+            if ".content-" in passage.text or ".hidden" in passage.text:
+                spans = CONDITIONAL_SPAN.finditer(passage.text)
+                self.optional[passage] += [span.span() for span in spans]
 
-    def _leave_out(self, passage: Passage) -> None:
+    def expected(self) -> Expected:
+        chapter, values = self.chapter, list(self._values())
+        # Another engine writes its results as plain text, so their numerals cannot be told apart.
+        has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
+        are_numerals_known = chapter.is_ours or (chapter.name.endswith(".md") and not has_code)
+        drafts = strings_in(self.book.project.section("website").get("drafts"))
+        return Expected(
+            page=page_of(chapter),
+            is_draft=bool(chapter.metadata.get("draft")) or chapter.name in drafts,
+            values=values,
+            words=list(self._words()),
+            floats=self.floats,
+            numerals=self._numerals(values) if are_numerals_known else None,
+        )
+
+    def _make_optional(self, passage: Passage) -> None:
         self.optional.setdefault(passage, []).append((0, len(passage.text)))
 
-    def _sort(
-        self, item: Located | Metadata | Listing | Chunk, divs: tuple[str, ...], hidden: bool
-    ) -> None:
+    def _is_optional(self, text: Located) -> bool:
+        return any(
+            first < text.end and text.start < last for first, last in self.optional[text.passage]
+        )
+
+    def _sort(self, item: Located | Metadata | Listing | Chunk, divs: tuple[str, ...]) -> None:
+        is_conditional = any(CONDITIONAL.search(div) for div in divs)
         if isinstance(item, Metadata):
-            for text in (t for t in item.texts if t is not self.chapter.titles.get("title")):
-                self._leave_out(text)
+            for text in item.texts:
+                if text is not self.chapter.titles.get("title"):
+                    self._make_optional(text)
         elif isinstance(item, Chunk):
-            kinds = set() if hidden else self._shown_in_every_format(item)
-            self.floats += [
-                {"kind": kind, "label": item.label, **vars(item.place)} for kind in kinds
-            ]
+            kinds = set() if is_conditional else self._floats_in_every_format(item)
+            self.floats += [ExpectedFloat(kind, item.label, item.place) for kind in sorted(kinds)]
             for key, caption in item.captions.items():
-                if (
-                    key not in ALWAYS_SHOWN
-                    or ("table" if key == "tbl-cap" else "figure") not in kinds
-                ):
-                    self._leave_out(caption)
+                if CAPTIONS.get(key) not in kinds:
+                    self._make_optional(caption)
                 elif key != "fig-alt":
                     self.lines.append((Located(caption, 0, len(caption.text)), ""))
         elif isinstance(item, Listing):
-            if hidden:
-                self._leave_out(item.passage)
-        elif hidden:
+            if is_conditional:
+                self._make_optional(item.passage)
+        elif is_conditional:
             self.optional[item.passage].append((item.start, item.end))
         else:
-            self.lines.append((item, "".join(divs[-1:])))
+            self.lines.append((item, divs[-1] if divs else ""))
 
-    def _shown_in_every_format(self, chunk: Chunk) -> set[str]:
-        each = []
+    def _outputs_by_format(self, chunk: Chunk) -> Iterator[list[Shown]]:
         for rank, format in enumerate(self.chapter.formats.values()):
-            shown = list(shown_by(self.book.events.get(chunk, []), options_in(format, chunk), rank))
-            tables = any(
-                s.kind == "rich" and re.search(r"(?m)<table\b|^\|.*\|$", s.text) for s in shown
-            )
-            images = any(s.kind == "figure" and "text/html" not in s.data for s in shown)
-            each.append({kind for kind, found in (("table", tables), ("figure", images)) if found})
-        return set.intersection(*each) if each else set()
+            yield list(shown_by(self.book.events.get(chunk, []), options_in(format, chunk), rank))
 
-    def _is_optional(self, passage: Passage, start: int, end: int) -> bool:
-        return any(first < end and start < last for first, last in self.optional[passage])
+    def _floats_in_every_format(self, chunk: Chunk) -> set[str]:
+        by_format = []
+        for outputs in self._outputs_by_format(chunk):
+            kinds = set()
+            for shown in outputs:
+                if shown.kind == "rich" and re.search(r"(?m)<table\b|^\|.*\|$", shown.text):
+                    kinds.add("table")
+                elif shown.kind == "figure" and "text/html" not in shown.data:
+                    kinds.add("figure")
+            by_format.append(kinds)
+        return set.intersection(*by_format) if by_format else set()
 
-    def values(self) -> Iterator[dict[str, Any]]:
+    def _values(self) -> Iterator[ExpectedValue]:
         for quote in (quote for passage in self.chapter.passages for quote in passage.quotes):
-            if quotation := self.book.quotations.get(quote):
-                context: str = quote.context
-                if context == "markdown" and quote.passage.text.startswith(("[^", "^["), quote.end):
-                    context = "noted"
-                is_free = quotation.is_code_output or quotation.value.by_format
-                if (
-                    is_free
-                    or self._is_optional(quote.passage, quote.start, quote.end)
-                    or (not self.chapter.is_ours and context not in ("markdown", "noted"))
-                ):
-                    context = "conditional"
-                yield {
-                    "key": quotation.key,
-                    "text": quotation.text,
-                    "context": context,
-                    **vars(quote.place),
-                }
+            if not (quotation := self.book.quotations.get(quote)):
+                continue
+            context: str = quote.context
+            if (
+                quotation.is_code_output
+                or quotation.value.by_format
+                or self._is_optional(quote)
+                or (not self.chapter.is_ours and context != "markdown")
+            ):
+                context = "conditional"
+            elif context == "markdown" and quote.passage.text.startswith(("[^", "^["), quote.end):
+                context = "noted"
+            yield ExpectedValue(quotation.key, quotation.text, context, quote.place)
 
-    def words(self) -> Iterator[dict[str, Any]]:
-        """For each line of prose, its longest run of plain words."""
-        starts = {p: [(q.start, q.end) for q in paragraphs_in(p)] for p in self.chapter.passages}
-        has_filters = bool(
-            self.book.project.config.get("filters") or self.chapter.metadata.get("filters")
-        )
+    def _words(self) -> Iterator[ExpectedWords]:
+        chapter = self.chapter
+        paragraphs = {p: [(q.start, q.end) for q in paragraphs_in(p)] for p in chapter.passages}
+        has_filters = self.book.project.config.get("filters") or chapter.metadata.get("filters")
         for line, div in self.lines:
             passage = line.passage
             text = list(passage.visible[line.start : line.end].replace("\n", " "))
             for start, end in passage.formulas:
                 for index in range(max(start, line.start), min(end, line.end)):
                     text[index - line.start] = HIDDEN
-            runs = RUN.findall(NOT_PROSE.sub(HIDDEN, "".join(text)))
-            first, last = next((s for s in starts[passage] if s[0] <= line.start < s[1]), (0, 0))
-            is_raw = "\\begin{" in passage.text[first:last]
-            if runs and not is_raw and not self._is_optional(passage, line.start, line.end):
-                paragraph = str(passage.locate(first))
-                # A filter may drop a whole div on purpose.
-                group = div if has_filters else ""
-                yield {
-                    "run": max(runs, key=len).strip(),
-                    "paragraph": paragraph,
-                    "div": group,
-                    **vars(line.place),
-                }
+            runs = PLAIN_WORDS.findall(NOT_PROSE.sub(HIDDEN, "".join(text)))
+            start, end = next((s for s in paragraphs[passage] if s[0] <= line.start < s[1]), (0, 0))
+            is_raw_latex = "\\begin{" in passage.text[start:end]
+            if runs and not is_raw_latex and not self._is_optional(line):
+                longest = max(runs, key=len).strip()
+                yield ExpectedWords(
+                    longest, passage.locate(start), div if has_filters else "", line.place
+                )
 
-    def numerals(self) -> list[str]:
-        """Those that another check has judged, or that code wrote outside any span or cell."""
+    def _numerals(self, values: list[ExpectedValue]) -> list[str]:
+        """Those that the check of the sources has judged, or that code wrote as plain Markdown."""
         chapter, project = self.chapter, self.book.project
         texts = [passage.visible.replace(HIDDEN, " ") for passage in chapter.passages]
-        texts += [
-            v["text"] for v in self.values() if v["context"] not in ("markdown", "noted", "html")
-        ]
-        quotations = filter(
-            None, (self.book.quotations.get(q) for p in chapter.passages for q in p.quotes)
-        )
-        texts += [str(text) for quotation in quotations for _, text in quotation.value.by_format]
+        texts += [value.text for value in values if value.context not in IN_A_SPAN]
+        quotations = (self.book.quotations.get(q) for p in chapter.passages for q in p.quotes)
+        texts += [str(text) for q in quotations if q for _, text in q.value.by_format]
         texts += strings_in([project.section("book"), project.section("website")])
         if any(passage.variables for passage in chapter.passages):
             texts += [str(project.variables), str(chapter.metadata)]
         for chunk in chapter.chunks:
-            for rank, format in enumerate(chapter.formats.values()):
-                events = self.book.events.get(chunk, [])
-                shown = shown_by(events, options_in(format, chunk), rank)
-                is_bare = "asis" in (chunk.options["output"], chunk.options.get("results"))
-                texts += [s.text for s in shown if s.kind == "markdown" or is_bare]
-                texts += [text for event in events for text in event.get("computed_captions", ())]
+            is_asis = "asis" in (chunk.options["output"], chunk.options.get("results"))
+            for outputs in self._outputs_by_format(chunk):
+                texts += [shown.text for shown in outputs if shown.kind == "markdown" or is_asis]
+            for event in self.book.events.get(chunk, []):
+                texts += event.get("computed_captions", ())
         return sorted({numeral_key(match[0]) for text in texts for match in NUMERAL.finditer(text)})
-
-
-def page_of(chapter: Chapter) -> str:
-    name = Path(chapter.name)
-    outputs = [chapter.metadata.get("output-file")]
-    if isinstance(formats := chapter.metadata.get("format"), dict) and isinstance(
-        formats.get("html"), dict
-    ):
-        outputs.insert(0, formats["html"].get("output-file"))
-    stem = next((Path(str(output)).stem for output in outputs if output), name.stem)
-    return (name.parent / stem).as_posix()
-
-
-def expectations(chapter: Chapter, book: Book) -> dict[str, Any]:
-    project = book.project
-    quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
-    quoted = [q and (q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
-    files = [*chapter.files, *project.metadata_files(chapter.name, chapter.metadata)]
-    files += project.files_named_by(chapter.name, chapter.metadata)
-    return {"files": list(dict.fromkeys(files))} | project.memos.remembered(
-        f"expectations {chapter.name}",
-        [book.state_of(chapter), quoted],
-        lambda: _expectations(chapter, book),
-    )
-
-
-def _expectations(chapter: Chapter, book: Book) -> dict[str, Any]:
-    expected = Expectations(chapter, book)
-    # Another engine writes its inline results as plain text.
-    is_known = chapter.is_ours or not any(q.language for p in chapter.passages for q in p.quotes)
-    is_known = is_known and (
-        chapter.is_ours or (not chapter.chunks and chapter.name.endswith(".md"))
-    )
-    drafts = strings_in(book.project.section("website").get("drafts"))
-    return {
-        "page": page_of(chapter),
-        "is_draft": bool(chapter.metadata.get("draft")) or chapter.name in drafts,
-        "values": list(expected.values()),
-        "words": list(expected.words()),
-        "floats": expected.floats,
-        "numerals": expected.numerals() if is_known else None,
-    }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from chiffres.base.findings import BookError, suggestion
+from chiffres.parse.blocks import Chapter
 from chiffres.project.configuration import Project
 
 SITE = ".html"
@@ -12,12 +13,13 @@ SUFFIXES = {"html": SITE, "typst": ".pdf", "pdf": ".pdf", "docx": ".docx", "epub
 
 @dataclass(frozen=True)
 class Part:
-    # Empty for whatever a plain `quarto render` makes.
+    # The name of a format. Empty for all that a plain `quarto render` makes.
     format: str
-    # That of its pages or of its one file. Empty where only a render can tell what it writes.
+    # The suffix of its pages or of its one file. Empty if only a render can tell what it writes.
     suffix: str = ""
 
-    def made(self, output: str) -> bool:
+    def makes(self, output: str) -> bool:
+        """Whether this page or PDF is one of this part's."""
         return not self.suffix or PurePath(output).suffix == self.suffix
 
     @property
@@ -26,7 +28,7 @@ class Part:
 
 
 def parts_of(project: Project, to: str = "") -> list[Part]:
-    """All of them, or the one of this format."""
+    """Every part, or that of the format `to`. Raises BookError if the project lacks it."""
     if to and to not in project.formats:
         message = f"this project has no format '{to}'{suggestion(to, project.formats)}"
         raise BookError(project.place_of("format:"), message, f"use {' or '.join(project.formats)}")
@@ -36,3 +38,13 @@ def parts_of(project: Project, to: str = "") -> list[Part]:
     if project.is_book and len(suffixes) == len(parts) and project.output_dir != project.root:
         return [part for part in parts if to in ("", part.format)]
     return [Part(to)]
+
+
+def page_of(chapter: Chapter) -> str:
+    """The name of the chapter's HTML page in the output folder."""
+    source, output = PurePath(chapter.name), chapter.metadata.get("output-file")
+    formats = chapter.metadata.get("format")
+    if isinstance(formats, dict) and isinstance(formats.get("html"), dict):
+        output = formats["html"].get("output-file") or output
+    stem = PurePath(str(output)).stem if output else source.stem
+    return (source.parent / f"{stem}.html").as_posix()

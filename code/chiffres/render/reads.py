@@ -1,4 +1,7 @@
-"""What a render read, and who in it did: a page's Pandoc, our scripts, or Quarto for all pages."""
+"""The files that a traced render read, sorted by reader.
+
+A reader is a chapter, for what Pandoc read to make that page, or one of the four names below.
+"""
 
 import os
 import re
@@ -12,23 +15,38 @@ from urllib.parse import unquote
 from chiffres.gate.frozen import FROZEN
 from chiffres.gate.lock import LOCK
 from chiffres.project.configuration import Project
-from chiffres.render.renders import render_environment
-from chiffres.render.scripts import SCRIPT_MARK
+from chiffres.render import quarto_files
+from chiffres.render.handover import SCRIPT_MARK
+from chiffres.run.environment import plain_python_path
 from chiffres.run.store import COMMITTED
 from chiffres.trace.disk import Disk
 from chiffres.trace.footprint import Footprint
 from chiffres.trace.reader import Trace, TraceReader
 from chiffres.trace.variables import Variables
 
-# The engine probes this path as Quarto comes to each page.
+# The engine looks for this path, which does not exist, when Quarto starts on a page.
 PAGE_MARK = re.compile(r'"/chiffres/page/([^"]*)"')
 PANDOC = re.compile(r'execve\("[^"]*/pandoc"')
-# The readers that are not pages. Once the pages are made, Quarto copies the files that they name.
-QUARTO, COPIES, SCRIPTS, OTHERS = "/quarto", "/copies", "/scripts", "/others"
+# Quarto itself, until every page is made.
+QUARTO = "/quarto"
+# Quarto afterwards, when it copies the files that the pages name.
+COPIES = "/copies"
+# Our pre-render and post-render scripts, with the book's hooks.
+SCRIPTS = "/scripts"
+OTHERS = "/others"
+
+
+def render_environment(project: Project) -> dict[str, str]:
+    """Today's variables, in the form in which those of two renders are compared."""
+    path = plain_python_path(os.environ.get("PYTHONPATH", ""), project.root)
+    return os.environ | {"PYTHONPATH": path}
 
 
 def _by_reader(lines: list[str], project: Project) -> Iterator[tuple[str, str]]:
-    """Quarto makes one page at a time, and then moves them all to the output folder."""
+    """Each line of the trace, after its reader.
+
+    Quarto makes one page at a time, and then moves them all to the output folder.
+    """
     readers: dict[str, str] = {}
     quarto, page, end = "", "", len(lines)
     moves = re.compile(rf'rename.*, "[^"]*/{re.escape(project.output_dir.name)}/')
@@ -50,7 +68,7 @@ def _by_reader(lines: list[str], project: Project) -> Iterator[tuple[str, str]]:
 
 
 def traces_in(log: Path, project: Project) -> dict[str, Trace]:
-    """By reader. Empty if nothing was traced."""
+    """The trace of each reader, from strace's log. Empty if nothing was traced."""
     if not log.exists():
         return {}
     lines: dict[str, list[str]] = defaultdict(list)
@@ -60,25 +78,14 @@ def traces_in(log: Path, project: Project) -> dict[str, Trace]:
     return {reader: TraceReader(log, project.root).take(own) for reader, own in lines.items()}
 
 
-def _quarto_caches() -> list[Path]:
-    """Quarto and Deno check these against their sources themselves."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-    folders = [
-        cache / "quarto",
-        data / "quarto",
-        Path(os.environ.get("DENO_DIR") or cache / "deno"),
-    ]
-    # A trace names a file as it was asked for, or by the real path of its folder.
-    return [*folders, *(folder.resolve() for folder in folders)]
-
-
 def _is_in(path: str, *folders: Path) -> bool:
     return f"{path}/".startswith(tuple(f"{folder}/" for folder in folders))
 
 
 @dataclass
 class Reads:
+    """What one render read. `scratch` was its temporary folder, and `started` its start time."""
+
     project: Project
     traces: dict[str, Trace]
     scratch: Path
@@ -86,20 +93,27 @@ class Reads:
 
     def __post_init__(self) -> None:
         project, root = self.project, self.project.root
-        self.ignored = [self.scratch, root / ".quarto", root / ".git"]
-        self.ignored += _quarto_caches()
-        self.ignored += [project.output_dir] * (project.output_dir != root)
+        self.ignored = [self.scratch, root / quarto_files.FOLDER, root / ".git"]
+        # A trace names a file as it was asked for, or by the real path of its folder.
+        for folder in quarto_files.cache_folders():
+            self.ignored += [folder, folder.resolve()]
+        if project.output_dir != root:
+            self.ignored.append(project.output_dir)
         self.ignored += [project.state_dir / name for name in ("woven", "render.lock")]
         self.from_hooks = self.traces.get(SCRIPTS, Trace()).written
         self.written = {path for trace in self.traces.values() for path in trace.written}
         self.inputs = {reader: self._inputs(reader) for reader in self.traces}
 
     def _inputs(self, reader: str) -> Trace:
-        """Quarto looks at every file of a project, and moves about those that it makes."""
+        """The paths on which the reader's output depends.
+
+        Files that were only examined are left out, since Quarto examines every file of a project.
+        So are those that the render made, but for those that a hook wrote for another reader.
+        """
         trace, root, ignored = self.traces[reader], self.project.root, [*self.ignored]
         made = self.written if reader == SCRIPTS else self.written - self.from_hooks
         if reader == SCRIPTS:
-            # The gate's own files: a build passes the gate anew, whether or not it renders.
+            # These matter to the gate alone, which a build runs whether or not it renders.
             ignored += [self.project.state_dir, root / LOCK, root / FROZEN, root / COMMITTED]
         skipped = tuple(f"{folder}/" for folder in ignored)
 
@@ -107,6 +121,7 @@ class Reads:
             return {path for path in paths if not f"{path}/".startswith(skipped)}
 
         read = set(filter(os.path.isfile, kept(trace.read - made)))
+        # Python only examines a module's source when it reads the bytecode in its place.
         read |= {
             path
             for path in kept(trace.examined)
@@ -122,10 +137,14 @@ class Reads:
         return self.inputs[reader].listed & folders
 
     def name_of(self, path: str) -> str:
+        """The path as a footprint names it."""
         return path.removeprefix(f"{self.project.root}/")
 
     def footprint(self, earlier: Footprint | None = None) -> Footprint:
-        """With `earlier`, this render made one page of a site, and adds to what the site read."""
+        """The inputs of every reader, with their states now.
+
+        After a render of one page, pass the site's footprint as `earlier` to add to it.
+        """
         disk = Disk(self.project)
         whole = Trace(read=set(map(disk.path, earlier.installed if earlier else ())))
         for reader, inputs in self.inputs.items():
@@ -144,6 +163,7 @@ class Reads:
         return Variables.of(render_environment(self.project))
 
     def readers(self, footprint: Footprint) -> dict[str, list[str]]:
+        """For each reader, the names of this footprint that it depends on."""
         known = {name for states in footprint.paths.values() for name in states}
         return {
             reader: sorted(known & set(map(self.name_of, each.read | each.absent | each.listed)))
@@ -151,7 +171,7 @@ class Reads:
         }
 
     def leaves_files_for_other_pages(self) -> bool:
-        """As a filter does that builds an index from page to page."""
+        """Whether a page left a file in the project, as a filter that builds an index does."""
         traces = (t for r, t in self.traces.items() if r not in (QUARTO, COPIES, SCRIPTS))
         return any(
             _is_in(path, self.project.root)

@@ -1,6 +1,7 @@
 """Whether the output folder is what a render would write today."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -8,98 +9,145 @@ from chiffres.base.findings import Finding, Place
 from chiffres.book.contents import Book
 from chiffres.gate import frozen
 from chiffres.project.configuration import Project
-from chiffres.render.expected import expectations
-from chiffres.render.manifest import REBUILD, SETTINGS, Manifest, chapter_digest, settings_digest
+from chiffres.render.digests import chapter_digest, settings_digest
+from chiffres.render.expected import REBUILD, expectations
 from chiffres.render.parts import Part, parts_of
-from chiffres.render.published import PDF_FORMATS, Published
-from chiffres.render.renders import Renders
-from chiffres.trace.disk import Disk
+from chiffres.render.published import Published
+from chiffres.render.reads import render_environment
+from chiffres.render.record import DRAFT, SETTINGS, Record, Render
+from chiffres.trace.disk import READ, Disk, is_outside
+from chiffres.trace.footprint import Footprint
+from chiffres.trace.variables import OF_THE_SESSION
 
 EVERYTHING = Part("")
+# The files in which an author may ask for a variable: pages, filters, hooks and settings.
+ASKING_SUFFIXES = (".qmd", ".md", ".lua", ".py", ".r", ".ts", ".sh", ".yml", ".yaml")
 
 
-def is_current(book: Book, part: Part) -> bool:
-    """Known to be, from a traced render."""
-    renders = Renders(book.project)
-    render = renders.by_format.get(part.format)
-    return bool(
-        render
-        and render.is_complete
-        and not renders.changed_reads(render)
-        and not check_published(book, part)
-    )
+def is_up_to_date(book: Book, part: Part) -> bool:
+    """Whether this part needs no render, judged from all that its last render read.
+
+    False if that render was not traced, as a plain `quarto render` is not.
+    """
+    record, disk = Record(book.project), Disk(book.project)
+    render = record.renders.get(part.format)
+    if not render or not render.is_complete or any(render.footprint.changed_paths(disk)):
+        return False
+    return not changed_variables(record, render, disk) and not check_published(book, part)
 
 
-def _holder(part: Part, project: Project, manifest: Manifest) -> Callable[[str], bool]:
-    """Whether a file of the output folder is this part's."""
-    if not part.suffix:
-        render = Renders(project).by_format.get(part.format) if part.format else None
-        return lambda name: not render or name in render.outputs
-    others = [other for other in parts_of(project) if other != part]
-    # All but the others' own outputs goes with the site, or with any part if there is none.
-    if all(other.is_one_file for other in others):
-        return lambda name: not (name in manifest.made_from and any(o.made(name) for o in others))
-    return lambda name: name in manifest.made_from and part.made(name)
+def changed_variables(record: Record, render: Render, disk: Disk) -> list[str]:
+    """As "$NAME", the environment variables that have changed and that the render may have used."""
+    variables, footprint = render.variables, render.footprint
+    today, known_unused = render_environment(record.project), len(variables.unused)
+    changed = list(variables.changed(today, footprint, disk))
+    # Unlike a kernel, Quarto gets the terminal's variables. They count if the author asks for them.
+    for name in variables.differing(today):
+        is_of_the_session = name != "_" and OF_THE_SESSION.fullmatch(name)
+        if is_of_the_session and _is_asked_for(name, footprint, record.project):
+            changed.append(f"${name}")
+    # Finding that a variable is unused takes a long search, so the answer is saved.
+    if len(variables.unused) > known_unused:
+        record.save_renders()
+    return changed
 
 
-def _missing_formats(project: Project, manifest: Manifest, part: Part) -> Iterator[str]:
-    formats = [part.format] if part.format else project.formats
-    names = (name for name in formats if name.endswith((*PDF_FORMATS, "html")))
-    for suffix in {".pdf" if name.endswith(PDF_FORMATS) else ".html" for name in names}:
-        outputs = (
-            sources for output, sources in manifest.made_from.items() if output.endswith(suffix)
-        )
-        built = {name for sources in outputs for name in sources}
-        if lacking := [name for name in project.chapters if name not in built]:
-            yield f"no {suffix[1:].upper()} was built for {lacking[0]}" + " and others" * (
-                len(lacking) > 1
-            )
+def _is_asked_for(variable: str, footprint: Footprint, project: Project) -> bool:
+    """Whether a file of the project that the render read has the name in quotes, or after `env`."""
+    asking = re.compile(rf"""(["'$]|\$\{{|\benv\s+){re.escape(variable)}\b""")
+    names = (name for name in footprint.paths[READ] if name.lower().endswith(ASKING_SUFFIXES))
+    paths = (project.root / name for name in names if not is_outside(name))
+    return any(asking.search(path.read_text(errors="replace")) for path in paths if path.is_file())
 
 
 def check_published(book: Book, part: Part = EVERYTHING) -> list[Finding]:
-    found = list(all_published(book, part))
+    """The findings on the output folder: what is missing, edited, outdated or wrong in a page."""
+    found = list(published_findings(book, part))
     excused = set(frozen.in_pages(found, book.project.root))
     return [finding for finding in found if finding not in excused]
 
 
-def all_published(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]:
-    """Frozen numbers included."""
-    project, manifest = book.project, Manifest.load(book.project)
-    folder = Place(Path(os.path.relpath(project.output_dir, project.root)).as_posix())
-    if not manifest.made_from:
+def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]:
+    """As `check_published`, with the typed numbers that are frozen too."""
+    project, record = book.project, Record(book.project)
+    folder = Path(os.path.relpath(project.output_dir, project.root))
+
+    def finding(name: str, message: str, fix: str = REBUILD) -> Finding:
+        return Finding(Place((folder / name).as_posix()), "published", message, fix)
+
+    if not record.made_from:
         fix = "render it, or leave this step out with --sources"
-        yield Finding(folder, "published", "the book is not built here", fix)
+        yield finding(".", "the book is not built here", fix)
         return
     today = {chapter.name: chapter_digest(chapter, book) for chapter in book.chapters}
-    holds = _holder(part, project, manifest)
-    faults = manifest.faults(project, today | {SETTINGS: settings_digest(project)})
-    outdated = [
-        Finding(Place(Path(folder.file, name).as_posix()), "published", message, REBUILD)
-        for name, message in faults
-        if holds(name)
-    ]
-    yield from outdated
-    # A variable differs between a terminal and CI, which only `build` has to mind.
-    if not outdated and (changed := _changed_files(project, part)):
-        yield Finding(
-            folder, "published", f"this is outdated: {', '.join(changed[:3])} changed", REBUILD
-        )
-    yield from (
-        Finding(folder, "published", m, REBUILD) for m in _missing_formats(project, manifest, part)
-    )
+    is_in_part = _membership(part, record)
+    faults = _outdated_files(record, today | {SETTINGS: settings_digest(project)})
+    faults = {
+        name: why for name, why in (faults | record.altered_files()).items() if is_in_part(name)
+    }
+    yield from (finding(name, why) for name, why in faults.items())
+    # Variables are left to `build`: they differ between the terminal that builds and that of CI.
+    if not faults and (changed := _changed_reads(record, part)):
+        yield finding(".", _outdated(changed))
+    yield from (finding(".", message) for message in _missing_formats(record, part))
 
-    wanted = {chapter.name: expectations(chapter, book) for chapter in book.chapters}
+    expected = {chapter.name: expectations(chapter, book) for chapter in book.chapters}
     # A site that is built alone may link to a PDF that is not built yet.
-    with_pdf = not part.format or any(name.endswith(".pdf") for name in manifest.made_from)
+    with_pdf = not part.format or any(name.endswith(".pdf") for name in record.made_from)
     published = Published(project.root, project.output_dir, with_pdf)
-    for output, sources in manifest.made_from.items():
+    for output, sources in record.made_from.items():
         chapters = {name: state for name, state in sources.items() if name in project.chapters}
-        is_there = holds(output) and (project.output_dir / output).is_file()
+        is_there = is_in_part(output) and (project.output_dir / output).is_file()
         if is_there and chapters.items() <= today.items():
-            yield from published.findings(output, [wanted[name] for name in chapters], links=True)
+            yield from published.findings(output, [expected[name] for name in chapters], links=True)
 
 
-def _changed_files(project: Project, part: Part) -> list[str]:
-    disk, renders = Disk(project), Renders(project).by_format
-    own = (render for name, render in renders.items() if part.format in ("", name))
-    return list(dict.fromkeys(n for render in own for n in render.footprint.changed_paths(disk)))
+def _outdated(changed: list[str]) -> str:
+    return f"this is outdated: {', '.join(changed[:3])} changed"
+
+
+def _outdated_files(record: Record, today: dict[str, str]) -> dict[str, str]:
+    """For each draft, outdated page or outdated copy of a file, a sentence that says why."""
+    project, outdated = record.project, {}
+    for name, built in record.files.items():
+        sources, original = record.made_from.get(name), project.root / name
+        if sources is None:
+            is_a_copy = original.is_file() and original.suffix != ".html"
+            if is_a_copy and project.memos.file_digest(original) != built:
+                outdated[name] = _outdated([name])
+        elif DRAFT in sources:
+            outdated[name] = "this is a draft, rendered with findings"
+        elif changed := [source for source, was in sources.items() if today.get(source) != was]:
+            outdated[name] = _outdated(changed)
+    return outdated
+
+
+def _changed_reads(record: Record, part: Part) -> list[str]:
+    """The files that the part's last traced render read, and that have changed since."""
+    disk = Disk(record.project)
+    renders = (render for name, render in record.renders.items() if part.format in ("", name))
+    return list(dict.fromkeys(n for each in renders for n in each.footprint.changed_paths(disk)))
+
+
+def _membership(part: Part, record: Record) -> Callable[[str], bool]:
+    """A function that tells whether a file of the output folder belongs to this part."""
+    if not part.suffix:
+        render = record.renders.get(part.format) if part.format else None
+        return lambda name: not render or name in render.outputs
+    others = [other for other in parts_of(record.project) if other != part]
+    if all(other.is_one_file for other in others):
+        # Styles, figures and copies belong to the site, or to every part if there is no site.
+        return lambda name: not (name in record.made_from and any(o.makes(name) for o in others))
+    return lambda name: name in record.made_from and part.makes(name)
+
+
+def _missing_formats(record: Record, part: Part) -> Iterator[str]:
+    formats = [part.format] if part.format else record.project.formats
+    for kind, endings in (("html", ("html",)), ("pdf", ("typst", "pdf"))):
+        if not any(name.endswith(endings) for name in formats):
+            continue
+        outputs = [output for output in record.made_from if output.endswith(f".{kind}")]
+        built = {chapter for output in outputs for chapter in record.made_from[output]}
+        if lacking := [name for name in record.project.chapters if name not in built]:
+            others = " and others" if len(lacking) > 1 else ""
+            yield f"no {kind.upper()} was built for {lacking[0]}{others}"

@@ -1,142 +1,89 @@
-"""Traced renders. Quarto uses one core, so a one-file format can be made beside the others."""
+"""Runs `quarto render` under a trace, for some parts of the output and leaving the others."""
 
 import os
-import shutil
 import subprocess
-import sys
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from chiffres.base.files import write_if_changed
-from chiffres.base.report import say
-from chiffres.project.configuration import Project
-from chiffres.render.manifest import Manifest
 from chiffres.render.parts import Part, parts_of
-from chiffres.render.reads import SCRIPTS, Reads, traces_in
+from chiffres.render.reads import Reads, traces_in
+from chiffres.render.record import Record
 from chiffres.run.store import VOUCHED_FOR
-from chiffres.trace.reader import Trace
 from chiffres.trace.strace import traced
 
 
 class RenderError(Exception):
+    """Quarto failed with this exit status, and has printed why."""
+
     def __init__(self, status: int) -> None:
         self.status = status
 
 
 @dataclass
-class Quarto:
-    project: Project
+class Renderer:
+    """Starts Quarto in the record's project, and keeps the record current."""
+
+    record: Record
+    # An empty temporary folder.
     scratch: Path
 
     @property
     def variables(self) -> dict[str, str]:
         return os.environ | {"TMPDIR": str(self.scratch), VOUCHED_FOR: "yes"}
 
-    def render(self, arguments: list[str], variables: dict[str, str]) -> tuple[int, Reads | None]:
-        """The exit status, and what it read if that could be traced."""
-        log, started = self.scratch / "trace", time.time()
+    def render(self, *arguments: str, **variables: str) -> Reads | None:
+        """Returns what the render read, or None if it could not be traced. Raises RenderError."""
+        project, log, started = self.record.project, self.scratch / "trace", time.time()
         command = traced(["quarto", "render", *arguments], log)
-        variables = self.variables | variables
-        status = subprocess.call(command, cwd=self.project.root, env=variables)
-        traces = {} if status else traces_in(log, self.project)
-        return status, Reads(self.project, traces, self.scratch, started) if traces else None
+        try:
+            status = subprocess.call(command, cwd=project.root, env=self.variables | variables)
+        finally:
+            self.record.reload_outputs()
+        if status:
+            raise RenderError(status)
+        traces = traces_in(log, project)
+        return Reads(project, traces, self.scratch, started) if traces else None
+
+    def render_whole(self, parts: list[Part]) -> Reads | None:
+        """As `render`, for every chapter of these parts. The other parts stay as they are."""
+        others = [part for part in parts_of(self.record.project) if part not in parts]
+        formats = ",".join(part.format for part in parts)
+        if not others:
+            return self.render()
+        if all(part.is_one_file for part in others):
+            with _preserved(self.record, others):
+                return self.render("--to", formats)
+        delete_outputs(self.record, parts)
+        return self.render("--to", formats, "--no-clean")
 
 
-def _move_outputs(names: list[str], source: Path, manifest: Manifest, project: Project) -> None:
-    """Into the output folder, with what `manifest` says of them."""
-    ours = Manifest.load(project)
-    for name in names:
-        write_if_changed(project.output_dir / name, (source / name).read_bytes())
-        ours.made_from[name], ours.files[name] = manifest.made_from[name], manifest.files[name]
-    if names:
-        ours.save(project)
-
-
-def _forget_outputs(project: Project, parts: list[Part]) -> None:
-    """Before one-file formats are made anew, perhaps under another name."""
-    manifest = Manifest.load(project)
-    if old := [n for n in manifest.made_from if any(p.is_one_file and p.made(n) for p in parts)]:
-        for name in old:
-            (project.output_dir / name).unlink(missing_ok=True)
-        manifest.forget(old)
-        manifest.save(project)
-
-
-def render_whole(quarto: Quarto, parts: list[Part]) -> tuple[int, Reads | None]:
-    """The other parts stay as they are, though Quarto empties the output folder."""
-    project, every = quarto.project, parts_of(quarto.project)
-    if parts == every:
-        return quarto.render([], {})
-    formats = ["--to", ",".join(part.format for part in parts)]
-    manifest, others = Manifest.load(project), [part for part in every if part not in parts]
-    if not all(part.is_one_file for part in others):
-        _forget_outputs(project, parts)
-        return quarto.render([*formats, "--no-clean"], {})
-    kept = [name for name in manifest.made_from if any(part.made(name) for part in others)]
-    kept = [n for n in kept if n in manifest.files and (project.output_dir / n).is_file()]
-    for name in kept:
-        write_if_changed(quarto.scratch / "kept" / name, (project.output_dir / name).read_bytes())
+@contextmanager
+def _preserved(record: Record, parts: list[Part]) -> Iterator[None]:
+    """Puts back the files of these one-file parts, after Quarto has emptied the output folder."""
+    kept = {
+        name: ((record.folder / name).read_bytes(), sources, record.files[name])
+        for name, sources in record.made_from.items()
+        if any(part.makes(name) for part in parts)
+        and name in record.files
+        and (record.folder / name).is_file()
+    }
     try:
-        return quarto.render(formats, {})
+        yield
     finally:
-        _move_outputs(kept, quarto.scratch / "kept", manifest, project)
+        for name, (content, sources, digest) in kept.items():
+            write_if_changed(record.folder / name, content)
+            record.made_from[name], record.files[name] = sources, digest
+            record.save_outputs()
 
 
-def _copy_of(project: Project, folder: Path) -> Project:
-    """Two renders cannot share a folder. The copy has the cache, so it runs nothing."""
-
-    def unneeded(parent: str, names: list[str]) -> list[str]:
-        paths = (Path(parent, name) for name in names)
-        hidden = (p for p in paths if p == project.output_dir or (p.is_dir() and p.name[0] == "."))
-        # An editor marks an unsaved file with a link to nowhere.
-        special = (
-            name
-            for name in names
-            if not Path(parent, name).is_dir() and not Path(parent, name).is_file()
-        )
-        return [*(path.name for path in hidden if path != project.state_dir), *special]
-
-    shutil.copytree(project.root, folder, ignore=unneeded)
-    return replace(project, root=folder)
-
-
-class Aside:
-    """Renders one part in a copy of the project, while the block that it opens renders others."""
-
-    def __init__(self, quarto: Quarto, part: Part) -> None:
-        self.quarto, self.part, self.started = quarto, part, time.time()
-        self.log, self.trace = quarto.scratch / "log", quarto.scratch / "aside"
-        self.copy = _copy_of(quarto.project, quarto.scratch / "book")
-
-    def __enter__(self) -> Self:
-        say(f"rendering here, and {self.part.format} beside it")
-        command = traced(["quarto", "render", "--to", self.part.format], self.trace)
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                command, cwd=self.copy.root, env=self.quarto.variables, stdout=log, stderr=log
-            )
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self.process.wait() | ("warn" in (output := self.log.read_text()).lower()):
-            print(output, file=sys.stderr)
-
-    def adopt(self) -> Reads | None:
-        if self.process.returncode:
-            raise RenderError(self.process.returncode)
-        project, theirs = self.quarto.project, Manifest.load(self.copy)
-        _forget_outputs(project, [self.part])
-        _move_outputs(list(theirs.made_from), self.copy.output_dir, theirs, project)
-        traces = {}
-        for reader, trace in traces_in(self.trace, self.copy).items():
-            traces[reader] = Trace()
-            traces[reader].add(trace, self.copy.root, project.root)
-        if not traces:
-            return None
-        # What hooks wrote, they wrote in the copy: it follows from what they read.
-        from_hooks = traces.get(SCRIPTS, Trace()).written
-        for trace in traces.values():
-            trace.read -= from_hooks
-        return Reads(project, traces, self.quarto.scratch, self.started)
+def delete_outputs(record: Record, parts: list[Part]) -> None:
+    """Deletes the files of the one-file parts among these: the next may have another name."""
+    for name in list(record.made_from):
+        if any(part.is_one_file and part.makes(name) for part in parts):
+            (record.folder / name).unlink(missing_ok=True)
+            record.forget([name])
+            record.save_outputs()

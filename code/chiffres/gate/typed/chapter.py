@@ -1,7 +1,9 @@
-"""The typed-number check of a whole chapter. Reads the sources and runs none of their code."""
+"""The typed-number check of one chapter or helper file. It runs none of their code."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +11,15 @@ from chiffres.base.files import read_text
 from chiffres.base.findings import Finding, Place
 from chiffres.book.givens import masked
 from chiffres.gate.typed.code import CodeScan
-from chiffres.gate.typed.flow import Flow, Verb
+from chiffres.gate.typed.flow import Flow, Use, Verb
 from chiffres.gate.typed.listings import language_of
 from chiffres.gate.typed.marks import MarkedBlocks, prose_of
+from chiffres.gate.typed.numerals import Span
 from chiffres.gate.typed.prose import marked_spans, typed_in, typed_references, typed_spans
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Declared, Listing
 from chiffres.parse.code.python import python_tree
 from chiffres.parse.code.r_parser import RParser
-from chiffres.parse.code.tree import UnreadableError
+from chiffres.parse.code.tree import Node, UnreadableError
 from chiffres.parse.markup import Passage, Quote
 from chiffres.parse.source import Source
 from chiffres.project.configuration import Project
@@ -32,12 +35,13 @@ def _inline_code(quote: Quote) -> Code:
 
 
 def _recording(item: Declared, language: str) -> Code:
+    """The call to `record` that an item of `#| record:` stands for."""
     text = f'record("", {item.expression})'
     return Code(language, text, Source([(text, item.place.file, item.place.line)]), 0)
 
 
 def _steps(chapter: Chapter, language: str) -> Iterator[tuple[Code, str, Chunk | Quote]]:
-    """The code that one session runs, in order, each with the text in which to follow literals."""
+    """The code that one session runs, in order, each with the text to parse and its origin."""
     for block in chapter.in_order():
         if isinstance(block, Passage):
             for quote in (quote for quote in block.quotes if quote.language == language):
@@ -48,109 +52,142 @@ def _steps(chapter: Chapter, language: str) -> Iterator[tuple[Code, str, Chunk |
                 yield code, code.text, block
 
 
-# Findings, notices, and the counts of facts and of examples.
-Tally = tuple[set[Finding], set[Finding], int, int]
+def r_code_of(chapter: Chapter) -> Iterator[str]:
+    """Every text that the check of this chapter will ask R to parse."""
+    yield from (text for _, text, _ in _steps(chapter, "r"))
+    yield from (masked(chunk) for chunk in chapter.chunks if chunk.code.language == "r")
 
 
-class TypedNumbers:
-    def __init__(self, lang: str, project: Project | None = None, r: RParser | None = None) -> None:
-        self.lang, self.project, self.r = lang, project, r or RParser()
-        self.findings: set[Finding] = set()
-        self.notices: set[Finding] = set()
-        self.facts = self.examples = 0
+@dataclass
+class Tally:
+    """What the check found, and how many marked facts and examples it let through."""
 
-    @property
-    def tally(self) -> Tally:
-        return self.findings, self.notices, self.facts, self.examples
+    findings: set[Finding] = field(default_factory=set)
+    notices: set[Finding] = field(default_factory=set)
+    facts: int = 0
+    examples: int = 0
 
-    def add(self, tally: Tally) -> None:
-        findings, notices, facts, examples = tally
-        self.findings |= findings
-        self.notices |= notices
-        self.facts += facts
-        self.examples += examples
+    def add(self, other: "Tally") -> None:
+        self.findings |= other.findings
+        self.notices |= other.notices
+        self.facts += other.facts
+        self.examples += other.examples
 
-    def prepare(self, chapters: Iterable[Chapter]) -> None:
-        """Optional: start R once for all these chapters, and not once for each."""
-        self.r.prepare(text for chapter in chapters for _, text, _ in _steps(chapter, "r"))
-
-    def count(self, passage: Passage) -> None:
+    def add_prose(self, passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> None:
+        """Checks a passage. `in_blocks` is what marked divs cover of it."""
+        self.findings.update(typed_in(passage, lang, in_blocks))
         self.facts += sum(mark.kind == "fact" for mark in passage.marks)
         self.examples += sum(mark.kind == "example" for mark in passage.marks)
 
-    def chapter(self, chapter: Chapter, drawn: Mapping[Chunk, set[str]]) -> None:
+    def add_code(self, scan: CodeScan, findings: Iterable[Finding]) -> None:
+        """Where several of the scan's findings have one place, the last is kept."""
+        self.findings.update({finding.place: finding for finding in findings}.values())
+        self.facts += len(scan.facts)
+
+
+class TypedNumbers:
+    """The check, for a language. `project` gives the values of `{{< meta >}}` and `{{< var >}}`."""
+
+    def __init__(self, lang: str, project: Project | None = None, r: RParser | None = None) -> None:
+        self.lang, self.project, self.r = lang, project, r or RParser()
+
+    def chapter(self, chapter: Chapter, drawn: Mapping[Chunk, set[str]]) -> Tally:
+        """`drawn` holds the texts in each chunk's figures, if the chapter was run."""
         blocks = MarkedBlocks(chapter)
-        self.findings.update(blocks.findings)
+        tally = Tally(set(blocks.findings))
         for passage, in_blocks in prose_of(chapter, blocks):
-            self.count(passage)
-            self.findings.update(typed_in(passage, self.lang, in_blocks))
-            self.notices.update(typed_references(passage, in_blocks))
+            tally.add_prose(passage, self.lang, in_blocks)
+            tally.notices.update(typed_references(passage, in_blocks))
         for passage in chapter.passages:
-            self.findings.update(self._indirect(chapter, passage, blocks))
+            tally.findings.update(self._indirect(chapter, passage, blocks))
         for block in chapter.blocks:
             if isinstance(block, Listing) and language_of(block) in WITH_HASH_COMMENTS:
-                self.findings.update(self._scan([block.code], blocks.codes).comments(block.code))
-        self.prepare([chapter])
+                scan = CodeScan([block.code], self.lang, blocks.codes)
+                tally.add_code(scan, scan.comments(block.code))
+        self.r.prepare(r_code_of(chapter))
         for language in {chunk.code.language for chunk in chapter.chunks} | set(LANGUAGES):
-            self._session(chapter, language, blocks, drawn)
+            self._session(tally, chapter, language, blocks, drawn)
+        return tally
 
-    def helper(self, root: Path, name: str, drawn: set[str]) -> None:
+    def helper(self, root: Path, name: str, drawn: set[str]) -> Tally:
+        """For a Python or R file. `drawn` holds the texts in its chapters' figures."""
         text, language = read_text(root, name), "python" if name.endswith(".py") else "r"
-        code, flow = Code(language, text, Source.of_text(text, name), 0), Flow()
-        scan = self._scan([code], set())
-        self._follow(flow, code, text, None)
-        literals = (finding for use in flow.uses for finding in scan.literals(use, ()))
-        self._add_once(literals, scan.shown_text(), scan.drawn_text(code, drawn))
-
-    def _scan(self, codes: list[Code], marked: set[Code]) -> CodeScan:
-        scan = CodeScan(codes, self.lang, marked)
-        self.facts += len(scan.facts)
-        return scan
-
-    def _add_once(self, *groups: Iterable[Finding]) -> None:
-        """One finding for each place: the last group's, where several see the same number."""
-        self.findings.update({f.place: f for group in groups for f in group}.values())
+        code, flow, tally = Code(language, text, Source.of_text(text, name), 0), Flow(), Tally()
+        self._follow(tally, flow, code, text, None)
+        scan = CodeScan([code], self.lang)
+        found = [finding for use in flow.uses for finding in scan.literals(use, ())]
+        found += self._shown_text(scan, code, text)
+        found += scan.drawn_text(code, drawn)
+        tally.add_code(scan, found)
+        return tally
 
     def _session(
-        self, chapter: Chapter, language: str, blocks: MarkedBlocks, drawn: Mapping[Chunk, set[str]]
+        self,
+        tally: Tally,
+        chapter: Chapter,
+        language: str,
+        blocks: MarkedBlocks,
+        drawn: Mapping[Chunk, set[str]],
     ) -> None:
+        """Checks the chapter's chunks and inline code in one language."""
+        uses, marked = self._uses(tally, chapter, language, blocks)
         chunks = [chunk for chunk in chapter.chunks if chunk.code.language == language]
+        scan = CodeScan([chunk.code for chunk in chunks], self.lang, marked)
+        shown = {chunk.code for chunk in chunks if chunk.shown}
+        texts = {text for chunk in chunks for text in drawn.get(chunk, ())}
+        found = [finding for use in uses for finding in scan.literals(use, shown)]
+        for chunk in chunks:
+            found += self._shown_text(scan, chunk.code, masked(chunk))
+            found += (
+                scan.comments(chunk.code) if chunk.shown else scan.drawn_text(chunk.code, texts)
+            )
+        tally.add_code(scan, found)
+
+    def _uses(
+        self, tally: Tally, chapter: Chapter, language: str, blocks: MarkedBlocks
+    ) -> tuple[list[Use], set[Code]]:
+        """Where the session records or shows literals, and its code that a mark covers."""
         flow, marked, silent = Flow(), set(blocks.codes), set()
-        for code, text, origin in _steps(chapter, language) if language in LANGUAGES else ():
+        if language not in LANGUAGES:
+            return [], marked
+        for code, text, origin in _steps(chapter, language):
             if isinstance(origin, Quote):
                 if _is_marked(origin.passage, origin.start, blocks):
                     marked.add(code)
-            else:
-                marked.update([code] * (origin.code in marked))
-                if not (origin.options["include"] and origin.options["output"]):
-                    silent.add(code)
-            verb: Verb = "inline" if isinstance(origin, Quote) else "displayed"
-            self._follow(flow, code, text, verb)
-        scan = self._scan([chunk.code for chunk in chunks], marked)
-        shown = {chunk.code for chunk in chunks if chunk.shown}
-        uses = (use for use in flow.uses if use.code not in silent or use.verb not in OUTPUT_VERBS)
-        texts = {text for chunk in chunks for text in drawn.get(chunk, ())}
-        self._add_once(
-            (finding for use in uses for finding in scan.literals(use, shown)),
-            scan.shown_text(),
-            *(scan.comments(c.code) if c.shown else scan.drawn_text(c.code, texts) for c in chunks),
-        )
+                self._follow(tally, flow, code, text, "inline")
+                continue
+            if origin.code in marked:
+                marked.add(code)
+            if not (origin.options["include"] and origin.options["output"]):
+                silent.add(code)
+            self._follow(tally, flow, code, text, "displayed")
+        return [u for u in flow.uses if u.code not in silent or u.verb not in OUTPUT_VERBS], marked
 
-    def _follow(self, flow: Flow, code: Code, text: str, verb: Verb | None) -> None:
+    def _tree(self, language: str, text: str) -> Node:
+        return self.r.tree(text) if language == "r" else python_tree(text)
+
+    def _follow(self, tally: Tally, flow: Flow, code: Code, text: str, verb: Verb | None) -> None:
         try:
-            tree = self.r.tree(text) if code.language == "r" else python_tree(text)
-            flow.run(code, tree, verb)
+            flow.run(code, self._tree(code.language, text), verb)
         except (UnreadableError, RecursionError) as error:
             flow.names.clear()
             reason = str(error) if isinstance(error, UnreadableError) else "it is nested too deeply"
+            # If R itself failed, one notice stands for the whole file.
             place = Place(code.place().file) if reason == self.r.failure else code.place()
-            message = f"literals were not followed in this code: {reason}"
-            self.notices.add(Finding(place, "typed", message))
+            message = f"literals and strings were not checked in this code: {reason}"
+            tally.notices.add(Finding(place, "typed", message))
+
+    def _shown_text(self, scan: CodeScan, code: Code, text: str) -> list[Finding]:
+        if code.language in LANGUAGES:
+            # `_follow` gives the notice, unless this code never runs.
+            with suppress(UnreadableError, RecursionError):
+                return list(scan.shown_text(code, self._tree(code.language, text)))
+        return []
 
     def _indirect(
         self, chapter: Chapter, passage: Passage, blocks: MarkedBlocks
     ) -> Iterator[Finding]:
-        """Numbers that a variable brings, and link labels that are shown for want of a target."""
+        """Numbers in a variable's value, or in the label of a link that has no target."""
         for variable in passage.variables:
             value = self._variable(chapter, variable.key)
             if self._has_number(value, passage) and not _is_marked(passage, variable.start, blocks):

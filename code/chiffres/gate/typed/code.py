@@ -1,75 +1,54 @@
-"""Typed numbers in code: in a shown comment, in text that is shown, or passed off as a result."""
+"""Typed numbers in code: in a shown comment, in text that is shown, or standing for a result."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from chiffres.base.findings import Finding, Typed
-from chiffres.gate.typed.flow import LABEL_KEYWORDS, LABELS, PRINTS, Leaf, Use
+from chiffres.gate.typed.flow import LABEL_KEYWORDS, LABELS, NOT_LABELLED, PRINTS, Leaf, Use
 from chiffres.gate.typed.prose import typed_spans
 from chiffres.gate.typed.verdict import misleading_numbers, shown_strings
 from chiffres.parse.blocks import Code
 from chiffres.parse.code.tokens import Token, tokenize
+from chiffres.parse.code.tree import Node
 from chiffres.parse.markup import VALUE, Passage
 
 FACT_COMMENT = re.compile(r"\bfact: *\S")
 # Calls that pass their arguments through, without computing anything from data.
-WRAPPERS = {"", "c", "paste", "paste0", "sprintf", "str", "format", "fmt", "round", "float", "int"}
+WRAPPERS = {"", "c", "paste", "paste0", "sprintf", "str", "format", "round", "float", "int"}
 WRAPPERS |= {"abs", "Fraction", "Decimal", "float64", "numeric", "double", "integer", "signif"}
+# Digits that no reader sees: in a format such as %.2f or an escape, and in a field such as {0}.
 PLACEHOLDER = re.compile(
     r"%[-+ #0]*[\d.]*[sdfgei]\b|^[<>^+,]*\d*\.\d[fge]$"
     r"|\\(?:033|x1b)\[[\d;]*m|\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|n)"
 )
 FIELD = re.compile(r"\{\w*:[^{}]*\}|(?<![\^_}a-z])\{(?!,\})(?:[^{}]|\{[^{}]*\})*\}")
 F_FIELD = re.compile(r"\{(?!\s*-?[\d.]+\s*[:}]|fmt\(-?[\d.]+,)(?:[^{}]|\{[^{}]*\})*\}")
+# In a comment: k=3, f(3), x[3], or the mark of a code annotation.
 CODE_LIKE = re.compile(r"\w+=[\w.]+|\w+\([^()]*\)|\w+\[[^\[\]]*\]|^#\s*<\d+>")
 
 
-@dataclass
-class Call:
-    name: str
-    subscript: bool
-    keyword: str = ""
+def _printed_strings(node: Node, is_shown: bool = False) -> Iterator[Node]:
+    """The strings that are written inside a call which prints them or draws them as a label."""
+    if node.kind == "string" and is_shown:
+        yield node
+    for child in node.children:
+        yield from _printed_strings(child, _shows_child(node, child, is_shown))
 
 
-def _last_part(token: Token) -> str:
-    return token.text.rpartition(".")[2]
-
-
-def _with_calls(tokens: list[Token]) -> Iterator[tuple[Token, list[Call]]]:
-    """Each token with the calls around it, innermost last. A closing bracket is inside its call."""
-    stack: list[Call] = []
-    previous = Token("newline", "", 0)
-    for token in tokens:
-        symbol = token.text if token.kind == "symbol" else ""
-        if stack and symbol == "=" and previous.kind == "name":
-            stack[-1].keyword = previous.text
-        if symbol in (")", "]", "}"):
-            yield token, stack
-            del stack[-1:]
-        elif token.kind not in ("comment", "newline"):
-            yield token, stack
-        if stack and symbol == ",":
-            stack[-1].keyword = ""
-        if symbol in ("(", "[", "{"):
-            follows = previous.kind == "name" or (
-                previous.kind == "symbol" and previous.text in ")]"
-            )
-            named = symbol == "(" and previous.kind == "name"
-            stack.append(Call(_last_part(previous) if named else "", symbol == "[" and follows))
-        previous = token
-
-
-def _is_shown(stack: list[Call]) -> bool:
-    for call in reversed(stack):
-        if call.subscript or call.name in ("cut", "qcut", "factor", "fmt"):
-            return False
-        if call.keyword and call.name not in WRAPPERS:
-            axis = call.name == "labs"
-            return axis or bool(LABEL_KEYWORDS.fullmatch(call.keyword))
-        if call.name not in WRAPPERS:
-            return bool(LABELS.fullmatch(call.name) or PRINTS.fullmatch(call.name))
-    return False
+def _shows_child(node: Node, child: Node, is_shown: bool) -> bool:
+    """Whether the reader sees the child's text. `is_shown` says whether they see the node's."""
+    is_first = child is node.children[0]
+    if node.kind == "part":
+        return is_shown and is_first
+    name = node.text.rpartition(".")[2]
+    if node.kind != "call" or name in WRAPPERS or (is_first and node.text.startswith(".")):
+        return is_shown
+    if name == "fmt" or name in NOT_LABELLED:
+        return False
+    if child.key:
+        return name == "labs" or bool(LABEL_KEYWORDS.fullmatch(child.key))
+    return bool(LABELS.fullmatch(name) or PRINTS.fullmatch(name))
 
 
 def _line(code: Code, offset: int) -> str:
@@ -88,6 +67,7 @@ class CodeScan:
         """`marked` holds the code that stands in a marked div."""
         self.lang, self.marked = lang, marked
         self.tokens = {code: tokenize(code.text) for code in codes}
+        # The lines that end with a comment such as `# fact: its source`.
         self.facts = {
             (code, code.locate(token.start).line)
             for code, tokens in self.tokens.items()
@@ -118,6 +98,7 @@ class CodeScan:
                 yield token.start + start, text[start:end]
 
     def comments(self, code: Code) -> Iterator[Finding]:
+        """Numbers in this code's comments."""
         for token in (token for token in self.tokens[code] if token.kind == "comment"):
             for offset, typed in self._numbers(code, token, PLACEHOLDER, CODE_LIKE):
                 fix = "let the code print it, or end the comment with 'fact: its source'"
@@ -129,39 +110,39 @@ class CodeScan:
             fix = "build the text with fmt(value, 'pct1'), or add '# fact: its source' to the line"
             yield from self._finding(code, offset, typed, "text that is shown", fix)
 
-    def shown_text(self) -> Iterator[Finding]:
-        for code, tokens in self.tokens.items():
-            for token, stack in _with_calls(tokens):
-                if token.kind == "string" and _is_shown(stack):
-                    yield from self._shown_string(code, token)
+    def _in_string_node(self, code: Code, node: Node) -> Iterator[Finding]:
+        # Python joins strings that follow each other, so a node may hold several.
+        for token in tokenize(node.text):
+            if token.kind == "string":
+                yield from self._shown_string(code, replace(token, start=node.start + token.start))
+
+    def shown_text(self, code: Code, tree: Node) -> Iterator[Finding]:
+        """Numbers in the strings that this code passes to a call that prints or draws them."""
+        for node in _printed_strings(tree):
+            yield from self._in_string_node(code, node)
 
     def drawn_text(self, code: Code, drawn: set[str]) -> Iterator[Finding]:
-        """Strings that reached a figure by a route that reading the code does not reveal."""
+        """Numbers in this code's strings that are among the texts `drawn` in a figure."""
         for token in (token for token in self.tokens[code] if token.kind == "string"):
-            pieces = (F_FIELD if "f" in token.prefix else FIELD).split(
-                token.text.replace("\\n", "\n")
-            )
-            worded = [
-                piece
-                for piece in pieces
-                if re.search(r"[^\d.,\s-]", piece) and re.search(r"\d", piece)
-            ]
+            fields = F_FIELD if "f" in token.prefix else FIELD
+            pieces = fields.split(token.text.replace("\\n", "\n"))
+            # A bare number would match the ticks of an axis.
+            worded = [p for p in pieces if re.search(r"\d", p) and re.search(r"[^\d.,\s-]", p)]
             if any(piece in text for piece in worded for text in drawn):
                 yield from self._shown_string(code, token)
 
     def literals(self, use: Use, shown: Container[Code]) -> Iterator[Finding]:
+        """Literals that this use makes look like results. `shown` is the code that readers see."""
         if self._is_marked(use.code, use.start):
             return
         for leaf in shown_strings(use, shown):
-            for token in tokenize(leaf.node.text):
-                placed = replace(token, start=leaf.node.start + token.start)
-                yield from self._shown_string(leaf.code, placed)
+            yield from self._in_string_node(leaf.code, leaf.node)
         leaves = misleading_numbers(use, shown)
         if leaves := [leaf for leaf in leaves if not self._is_marked(leaf.code, leaf.node.start)]:
-            yield _passed_off(use, leaves)
+            yield _literal_as_result(use, leaves)
 
 
-def _passed_off(use: Use, leaves: list[Leaf]) -> Finding:
+def _literal_as_result(use: Use, leaves: list[Leaf]) -> Finding:
     leaf = leaves[0]
     place, origin = use.code.locate(use.start), leaf.code.locate(leaf.node.start)
     message = f"a literal is {use.verb} as a result"

@@ -9,7 +9,7 @@ from chiffres.parse.blocks import Code
 from chiffres.parse.code.tokens import is_metric
 from chiffres.parse.code.tree import Node
 
-# What these calls return is their first argument, in another dress.
+# These calls return their first argument, converted, rounded or laid out.
 CONVERTS = re.compile(
     r"\.?(round|signif|float(32|64)?|int|abs|str|repr|Decimal|fmt|formatC?|percent|unname|unlist"
     r"|as\.(numeric|double|integer|character|data\.frame|table)|as_tibble|array|asarray|matrix"
@@ -39,8 +39,9 @@ class Leaf:
 
     code: Code
     node: Node
+    # It was assigned to a variable.
     named: bool = False
-    # It is a setting, or data: something is computed from it.
+    # Something is computed from it, so it is a setting or data.
     used: bool = False
     # It was given the name of a score.
     metric: bool = False
@@ -48,11 +49,15 @@ class Leaf:
 
 @dataclass(frozen=True)
 class Value:
+    """What is known of an expression: the literals that it is made of."""
+
     leaves: tuple[Leaf, ...] = ()
     # Nothing in it is computed.
     typed: bool = False
+    # The items of a collection, by key or by position.
     parts: dict[str, "Value"] = field(default_factory=dict)
-    worded: bool = False
+    # It is text.
+    is_text: bool = False
 
 
 COMPUTED = Value()
@@ -60,6 +65,8 @@ COMPUTED = Value()
 
 @dataclass(frozen=True)
 class Use:
+    """A place where a value that holds literals is recorded or shown."""
+
     verb: Verb
     value: Value
     code: Code
@@ -75,18 +82,20 @@ def _merged(values: Sequence[Value]) -> Value:
 
 def _collection(parts: dict[str, Value]) -> Value:
     for key, part in parts.items():
-        _name(part, key)
+        _note_name(part, key)
     whole = _merged(list(parts.values()))
     return replace(whole, parts=parts, typed=whole.typed and bool(parts))
 
 
-def _name(value: Value, name: str) -> None:
+def _note_name(value: Value, name: str) -> None:
+    """Marks the value's literals if this name is that of a score."""
     if value.leaves and not name.isdecimal() and is_metric(name):
         for leaf in value.leaves:
             leaf.metric = True
 
 
 def _consumed(values: Iterable[Value]) -> Value:
+    """Marks these values' literals as used by a computation, and returns its result."""
     for value in values:
         for leaf in value.leaves:
             leaf.used = True
@@ -94,10 +103,16 @@ def _consumed(values: Iterable[Value]) -> Value:
 
 
 def _roots(target: Node) -> Iterator[str]:
+    """The variables that an assignment to this target changes."""
     if target.kind == "name":
         yield target.text
-    for child in target.children[: 1 if target.kind in ("part", "call") else None]:
+    children = target.children[:1] if target.kind in ("part", "call") else target.children
+    for child in children:
         yield from _roots(child)
+
+
+def _only_shows(call: Node) -> bool:
+    return any(known.fullmatch(call.text.lstrip(".")) for known in (PRINTS, LABELS, DRAWS))
 
 
 def _changes_receiver(node: Node) -> bool:
@@ -115,15 +130,19 @@ def _assigned(nodes: Iterable[Node]) -> Iterator[str]:
 
 
 class Flow:
-    """Whatever it cannot follow counts as computed."""
+    """Call `run` on each piece of code in order, then read `uses`.
+
+    A value that cannot be followed counts as computed.
+    """
 
     def __init__(self) -> None:
         self.names: dict[str, Value] = {}
+        # The variables that a function assigns, which may so change at any call.
         self.shared: set[str] = set()
         self.uses: list[Use] = []
 
     def run(self, code: Code, tree: Node, verb: Verb | None) -> None:
-        """`verb` is what becomes of a bare value: the last one in Python, each of them in R."""
+        """`verb` says what becomes of a bare expression: the last in Python, each one in R."""
         self.code = code
         for node in tree.children:
             value = self.value(node)
@@ -134,8 +153,7 @@ class Flow:
 
     def forget_filled(self, call: Node) -> None:
         """A call made for its effect may fill or shuffle the collections that it is given."""
-        name = call.text.lstrip(".")
-        if not any(known.fullmatch(name) for known in (PRINTS, LABELS, DRAWS)):
+        if not _only_shows(call):
             names = [child.text for child in call.children if child.kind == "name"]
             self.forget(name for name in names if self.names.get(name, COMPUTED).parts)
 
@@ -155,7 +173,7 @@ class Flow:
             case "name":
                 return COMPUTED if node.text in self.shared else self.names.get(node.text, COMPUTED)
             case "number" | "string":
-                return Value((Leaf(self.code, node),), True, worded=node.kind == "string")
+                return Value((Leaf(self.code, node),), True, is_text=node.kind == "string")
             case "constant":
                 return Value(typed=True)
             case "call":
@@ -167,9 +185,10 @@ class Flow:
             case "collection":
                 return _collection(_keyed(node.children, self.values(node.children)))
             case "text":
-                return replace(_merged(self.values(node.children)), worded=True)
+                return replace(_merged(self.values(node.children)), is_text=True)
             case "sequence":
-                return [COMPUTED, *self.values(node.children)][-1]
+                values = self.values(node.children)
+                return values[-1] if values else COMPUTED
             case "assign":
                 value = self.value(node.children[0])
                 for target in node.children[1:]:
@@ -183,7 +202,7 @@ class Flow:
         return COMPUTED
 
     def uncertain(self, node: Node) -> None:
-        """Code that runs any number of times: what it assigns depends on the data."""
+        """For code that runs any number of times. What it assigns counts as computed after it."""
         before, assigned = dict(self.names), set(_assigned(node.children))
         if node.kind == "branch":
             for arm in node.children:
@@ -204,6 +223,7 @@ class Flow:
         self.forget(n for n in assigned if node.kind != "function" or before.get(n, COMPUTED).parts)
 
     def bind_each(self, variable: Node, over: Node, items: Value) -> None:
+        """Binds a loop's variable to all the items that it runs over."""
         self.forget(_roots(variable))
         if not items.typed:
             _consumed([items])
@@ -219,7 +239,7 @@ class Flow:
     def bind(self, target: Node, value: Value) -> None:
         if target.kind == "name":
             self.names[target.text] = value
-            _name(value, target.text)
+            _note_name(value, target.text)
             for leaf in value.leaves:
                 leaf.named = True
         elif target.kind == "collection" and len(target.children) == len(value.parts):
@@ -242,23 +262,23 @@ class Flow:
 
     def arithmetic(self, node: Node) -> Value:
         operands = self.values(node.children)
-        if any(operand.worded for operand in operands):
-            return replace(_merged(operands), worded=True) if node.text else _consumed(operands)
+        if any(operand.is_text for operand in operands):
+            return replace(_merged(operands), is_text=True) if node.text else _consumed(operands)
         result = _merged(operands)
         return result if result.typed else _consumed(operands)
 
     def call(self, node: Node, values: list[Value]) -> Value:
         name, arguments = node.text, list(zip(node.children, values, strict=True))
         self.note_uses(name.lstrip("."), arguments)
-        if name in JOINS and values and (name != ".format" or values[0].worded):
-            return replace(_merged(values), worded=True)
+        if name in JOINS and values and (name != ".format" or values[0].is_text):
+            return replace(_merged(values), is_text=True)
         if name in INTERPOLATES:
             fields = re.findall(r"\{([\w.]+)\}", "".join(child.text for child in node.children))
             named = [self.names.get(each, COMPUTED) for each in fields]
-            return replace(_merged([COMPUTED, *named]), worded=True)
+            return replace(_merged([COMPUTED, *named]), is_text=True)
         if values and (CONVERTS.fullmatch(name) or name == ".items"):
             _consumed(values[1:])
-            return replace(values[0], worded=True) if name in ("str", "fmt") else values[0]
+            return replace(values[0], is_text=True) if name in ("str", "fmt") else values[0]
         if COLLECTS.fullmatch(name):
             return _collection(_keyed(node.children, values))
         if name in ADDS_COLUMNS and values:
@@ -266,15 +286,15 @@ class Flow:
             return replace(_collection(values[0].parts | added), typed=False)
         if _changes_receiver(node):
             self.forget(_roots(node.children[0]))
-        shows = any(known.fullmatch(name.lstrip(".")) for known in (PRINTS, LABELS, DRAWS))
-        return COMPUTED if shows or name == "record" else _consumed(values)
+        return COMPUTED if _only_shows(node) or name == "record" else _consumed(values)
 
     def note_uses(self, name: str, arguments: list[tuple[Node, Value]]) -> None:
         plain = [(node, value) for node, value in arguments if not node.key]
         named = {node.key: (node, value) for node, value in arguments if node.key}
         if name in ("record", "fmt"):
-            position = name == "record" and "name" not in named
-            for node, value in [named["value"]] if "value" in named else plain[position:][:1]:
+            position = 1 if name == "record" and "name" not in named else 0
+            if "value" in named or position < len(plain):
+                node, value = named.get("value") or plain[position]
                 self.note("recorded" if name == "record" else "formatted", value, node)
         elif PRINTS.fullmatch(name):
             labelled = any(node.kind == "string" and node.text[1:2].isalpha() for node, _ in plain)

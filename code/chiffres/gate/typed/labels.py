@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+# How many characters around a number the rules look at.
 REACH = 110
+# The space between two words, with any emphasis or hidden markup.
 S = r"[\s\x00*_]{1,12}+"
 TO = rf"(?:{S})?(?:-{{1,2}}|–)(?:{S})?"
 AND = rf"(?:,{S}|,?{S}(?:et|ou|à|and|or|to|through|&){S}|{TO})"
@@ -164,7 +166,7 @@ SAYINGS = [
     rf"(?:(?:environ|about|for){S})?\d{{1,2}}(?:{AND}\d\d?)?\s?(?:min|h\b|heure|hour|second)",
 ]
 
-# These hold unless a verb just before makes them a measurement, or a rank in a contest.
+# These apply unless a verb of MEASURED just before makes the number a measurement or a rank.
 UNLESS_MEASURED = [
     rf"(?:entre|between|de|from|dans|in|range|intervalle|interval){S}{BOUND}{AND}(?:à{S})?"
     rf"(?:\+?1{NO_PLURAL}{NO_MEASURE}|100\s?%|(?:100|255){NO_PLURAL})",
@@ -237,6 +239,7 @@ def _around(rules: list[re.Pattern[str]], text: str, start: int, end: int) -> It
 
 
 def is_label(text: str, start: int, end: int) -> bool:
+    """Whether the numeral at this span names or defines something, as in "Python 3.12"."""
     always, unless_measured = _digit_rules()
     return any(True for _ in _around(always, text, start, end)) or any(
         not MEASURED.search(text, max(0, first - 30), first)
@@ -245,4 +248,5 @@ def is_label(text: str, start: int, end: int) -> bool:
 
 
 def is_idiom(text: str, start: int, end: int) -> bool:
+    """Whether the words at this span are a figure of speech, as in "a thousand thanks"."""
     return any(True for _ in _around(_word_rules(), text, start, end))

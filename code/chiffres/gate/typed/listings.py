@@ -38,7 +38,7 @@ def _shifted(passage: Passage, shift: int, offset: int) -> Place:
 
 
 def language_of(listing: Listing) -> str:
-    """In `{#lst-a .python}` it is the class, and not the first word."""
+    """The listing's language. In `{#lst-a .python}` it is the class, not the first word."""
     header = listing.passage.text.partition("\n")[0]
     pairs = list(ATTRIBUTE.finditer(header))
     if not pairs or not re.search(r"[`~]\s*\{", header):
@@ -47,6 +47,7 @@ def language_of(listing: Listing) -> str:
 
 
 def shown_in(listing: Listing) -> Iterator[Passage]:
+    """The parts of the listing to check as prose: captions, a diagram's labels, pasted output."""
     passage, language = listing.passage, language_of(listing)
     if passage.context != "code":
         yield passage
@@ -63,8 +64,8 @@ def shown_in(listing: Listing) -> Iterator[Passage]:
     if language in DRAWN_BY_QUARTO:
         yield from (part(span, "markdown") for span in _diagram_captions(text))
         drawing = DIAGRAM_OPTION.sub(lambda option: " " * len(option[0]), text)
-        labels = DIAGRAM_LABEL.finditer(drawing, body) if language != "ojs" else ()
-        spans += (label.span() for label in labels)
+        if language != "ojs":
+            spans += (label.span() for label in DIAGRAM_LABEL.finditer(drawing, body))
     elif language in OUTPUT:
         spans.append((body, len(text)))
     elif language in DATA:
@@ -83,7 +84,7 @@ def _diagram_captions(text: str) -> Iterator[Span]:
 
 
 def _measured_entries(text: str, body: int) -> Iterator[Span]:
-    """Settings are round. A score is named as one, or has the digits of a measurement."""
+    """The numbers that are named like a score, or have too many digits to be a setting."""
     for entry in ENTRY.finditer(text, body):
         decimals = re.split("[.,]", entry["number"])[1].lstrip("0")
         if is_metric(entry["key"] or "") or len(decimals) >= MEASURED_DIGITS:
@@ -96,7 +97,10 @@ def _is_operand(token: Token) -> bool:
 
 
 def _output_lines(listing: Listing, body: int) -> Iterator[Span]:
-    """After a prompt, every line without one. Otherwise, the lines that could not be code."""
+    """The lines that are pasted output.
+
+    After a prompt, these are the lines without one. Otherwise, those that could not be code.
+    """
     text, depth, prompted = listing.passage.visible, 0, False
     for line in re.compile(r".+").finditer(text, body):
         start = min(line.start() + listing.code.indent, line.end())
@@ -106,11 +110,16 @@ def _output_lines(listing: Listing, body: int) -> Iterator[Span]:
             continue
         tokens = [token for token in tokenize(content) if token.kind != "comment"]
         printed = PRINTED.match(content)
+        # As in a table: a number follows a name or a number, with only spaces between.
         is_row = any(
             _is_operand(a) and b.kind == "number" and a.start + len(a.text) < b.start
             for a, b in pairwise(tokens)
         )
-        if not CONTINUED.match(content) if prompted else not depth and (printed or is_row):
+        if prompted:
+            is_output = not CONTINUED.match(content)
+        else:
+            is_output = depth == 0 and bool(printed or is_row)
+        if is_output:
             yield start + (printed.end() if printed else 0), line.end()
         else:
             brackets = [token.text for token in tokens if token.kind == "symbol"]

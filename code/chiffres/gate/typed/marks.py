@@ -19,8 +19,9 @@ class MarkedBlocks:
         self.findings: list[Finding] = []
         marks = {(p, m.start): m for p in chapter.passages for m in p.marks if m.block}
         items = list(with_fences(chapter)) if marks else []
-        # Or one forgotten fence would turn the check off for the rest of the chapter.
-        for fence in items[-1][1] if items else ():
+        # An unclosed div is a finding, or it would turn the check off for the rest of the chapter.
+        unclosed = items[-1][1] if items else ()
+        for fence in unclosed:
             if mark := marks.pop((fence.passage, fence.start), None):
                 message = f"this .{mark.kind} block is never closed"
                 self.findings.append(Finding(mark.place, "typed", message, "end it with :::"))
@@ -35,7 +36,8 @@ class MarkedBlocks:
             self.spans[item.passage].append((item.start, item.end))
             return
         self.codes.add(item.code)
-        for passage in item.captions.values() if isinstance(item, Chunk) else [item.passage]:
+        passages = item.captions.values() if isinstance(item, Chunk) else [item.passage]
+        for passage in passages:
             self.spans[passage].append((0, len(passage.text)))
 
 
@@ -45,8 +47,9 @@ def prose_of(chapter: Chapter, blocks: MarkedBlocks) -> list[tuple[Passage, list
     prose = []
     for passage in chapter.passages:
         if listing := listings.get(passage):
-            marked = listing.code in blocks.codes
-            prose += [(part, [(0, len(part.text))] * marked) for part in shown_in(listing)]
+            for part in shown_in(listing):
+                is_marked = listing.code in blocks.codes
+                prose.append((part, [(0, len(part.text))] if is_marked else []))
         else:
             prose.append((passage, blocks.spans[passage]))
     return prose

@@ -17,7 +17,7 @@ NUMERAL = re.compile(
     (?:{SPACE}?[%€]|{SPACE}(?:milli(?:on|ard)s?|billions?)\b)?""",
     re.VERBOSE,
 )
-# F1, x_2, SHA-256, Covid-19, C4.5; but not x10, n°3 or AUC-0,74.
+# Names that end in digits: F1, x_2, SHA-256, Covid-19, C4.5; but not x10, n°3 or AUC-0,74.
 NAME_BEFORE = re.compile(r"(?:[^\W\d_]_?|(?:[A-Z][A-Za-z]+|\btop|\bx86)-)\Z")
 NAME_AFTER = re.compile(r"-NN\b|(?<=\b[1-4])-?[Dd]\b")
 ENUMERATOR = re.compile(r"(?<![\w)])\(1\) (?s:.{1,300}?)\(2\) ")
@@ -89,12 +89,7 @@ def in_digits(text: str) -> Iterator[Span]:
     for match in NUMERAL.finditer(text):
         start, end = match.span()
         before = text[max(0, start - 30) : start]
-        is_name = NAME_BEFORE.search(before) and not re.search(r"[,%€/]|^0\.", match[0])
-        if (
-            is_name
-            and match[0][0].isdecimal()
-            and not (re.search(r"(?<!\w)x\Z", before) and match[0] != "86")
-        ):
+        if _ends_a_name(before, match[0]):
             continue
         in_brackets = before.endswith("(") and text[start + 1 : start + 2] == ")"
         if in_brackets and ENUMERATOR.search(text, max(0, start - 600), end + 310):
@@ -105,6 +100,12 @@ def in_digits(text: str) -> Iterator[Span]:
             continue
         if not is_label(text, start, end):
             yield start, end
+
+
+def _ends_a_name(before: str, numeral: str) -> bool:
+    is_quantity = re.search(r"[,%€/]|^0\.", numeral) or not numeral[0].isdecimal()
+    is_factor = re.search(r"(?<!\w)x\Z", before) and numeral != "86"
+    return bool(NAME_BEFORE.search(before)) and not (is_quantity or is_factor)
 
 
 def _is_list_marker(text: str, start: int, end: int) -> bool:
@@ -125,7 +126,10 @@ def _is_list_marker(text: str, start: int, end: int) -> bool:
 
 
 def in_formula(formula: str) -> Iterator[Span]:
-    """Structure is 0, 1, 2, a half, and a digit that indexes, multiplies or divides a symbol."""
+    """The numerals of a TeX formula that may report a result.
+
+    0, 1, 2, a half, and a digit that indexes, multiplies or divides a symbol do not.
+    """
     formula = MATH_LAYOUT.sub(lambda match: " " * len(match[0]), formula)
     for match in MATH_NUMERAL.finditer(formula):
         number = f"{match['top']}/{match['bottom']}" if match["top"] else match[0]
@@ -143,6 +147,6 @@ def _words(lang: str) -> re.Pattern[str]:
 
 
 def in_words(text: str, lang: str) -> Iterator[Span]:
-    """French or English; with any other `lang`, both."""
+    """The quantities that are written in words, in French or English; both for any other `lang`."""
     spans = (match.span() for match in _words(lang).finditer(text))
     return (span for span in spans if not is_idiom(text, *span))

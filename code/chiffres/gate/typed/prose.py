@@ -29,6 +29,7 @@ def typed_spans(passage: Passage, lang: str) -> Iterator[tuple[int, int, bool]]:
 
 
 def in_sentence(text: str, start: int, end: int, setting: Setting, page: str = "") -> Typed:
+    """The number at this span of the text, with the rest of its sentence."""
     first = max(0, start - REACH)
     for match in SENTENCE_END.finditer(text, first, start):
         first = match.end()
@@ -44,10 +45,12 @@ def _setting(passage: Passage, offset: int) -> Setting:
 
 
 def marked_spans(passage: Passage) -> list[Span]:
+    """What the passage's `.fact` and `.example` spans cover."""
     return [(mark.start, mark.close) for mark in passage.marks if mark.kind != "claim"]
 
 
-def mask(passage: Passage, spans: Iterable[Span]) -> bytearray:
+def _mask(passage: Passage, spans: Iterable[Span]) -> bytearray:
+    """One byte for each character: 1 inside these spans, 0 elsewhere."""
     covered = bytearray(len(passage.text))
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)
@@ -66,12 +69,15 @@ def _unexplained(mark: Mark) -> Iterator[Finding]:
 
 
 def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Iterator[Finding]:
-    """`in_blocks` is what marked divs cover of this passage."""
+    """A finding for each typed number that no mark covers, and for each mark with no reason.
+
+    `in_blocks` is what marked divs cover of this passage.
+    """
     for mark in (mark for mark in passage.marks if mark.kind != "claim"):
         yield from _unexplained(mark)
-    marked = mask(passage, [*marked_spans(passage), *in_blocks])
+    marked = _mask(passage, [*marked_spans(passage), *in_blocks])
     # A claim covers a quantity in words, which its condition checks.
-    claimed = mask(passage, ((m.start, m.close) for m in passage.marks if m.kind == "claim"))
+    claimed = _mask(passage, ((m.start, m.close) for m in passage.marks if m.kind == "claim"))
     for start, end, in_words in typed_spans(passage, lang):
         if marked[start] or (in_words and claimed[start]):
             continue
@@ -86,8 +92,8 @@ def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Ite
 
 
 def typed_references(passage: Passage, in_blocks: Iterable[Span] = ()) -> Iterator[Finding]:
-    """Notices: "figure 3" is no result, but it goes wrong when a figure is added."""
-    marked = mask(passage, [*marked_spans(passage), *in_blocks])
+    """A notice for each reference such as "figure 3", which is wrong once a figure is added."""
+    marked = _mask(passage, [*marked_spans(passage), *in_blocks])
     for match in NUMBERED.finditer(passage.visible):
         if not marked[match.end() - 1]:
             where, message = Located(passage, *match.span()), f"'{match[0]}' is numbered by hand"
@@ -96,6 +102,7 @@ def typed_references(passage: Passage, in_blocks: Iterable[Span] = ()) -> Iterat
 
 
 def _format_of(typed: str) -> str:
+    """The format that would show a value as this number is typed, after a space; or nothing."""
     if "/" in typed or "frac" in typed:
         return " frac"
     decimals = re.search(r"(?:[.,]|\{,\})(\d+)", typed)

@@ -20,6 +20,7 @@ WITH_UNIT = ("pct", "pts", "eur")
 
 
 def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
+    """A finding for each quote whose format does not fit the unit that is typed after it."""
     for quotation in quotations:
         quote, value = quotation.quote, quotation.value.value
         unit = UNIT.match(quote.passage.visible, quote.end)
@@ -45,7 +46,7 @@ def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
 
 
 def _is_proportion(quotation: Quotation, value: float, unit: str) -> bool:
-    """Above one, a value is taken to be in percent already. "1 point" may be a count."""
+    """A value above 1 is taken to be in percent already, and "1 point" may be a count."""
     if re.search(r"\b100\s*\*|\*\s*100\b", quotation.quote.expression):
         return False
     return 0 < abs(value) < 1 or (abs(value) == 1 and unit == "pct")

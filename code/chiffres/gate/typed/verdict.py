@@ -15,23 +15,23 @@ def _is_decimal(leaf: Leaf) -> bool:
 
 
 def _is_setting(leaf: Leaf) -> bool:
-    """Written once, under a name, where the code uses it."""
+    """Whether it has a name, other than a score's, and the code computes something from it."""
     return leaf.named and leaf.used and not (leaf.metric and _is_decimal(leaf))
 
 
 def misleading_numbers(use: Use, shown: Container[Code]) -> list[Leaf]:
-    """`shown` holds the code that the reader sees."""
+    """The literals of this use that are findings. `shown` holds the code that the reader sees."""
     value = use.value
     if use.verb == "recorded":
         return list(value.leaves) if value.typed else []
     numbers = [leaf for leaf in value.leaves if leaf.node.kind == "number"]
-    # In 100 * seuil, the literal only dresses the setting.
+    # In `100 * seuil`, the 100 only converts the setting.
     if value.typed and not value.parts and any(leaf.named for leaf in numbers):
         numbers = [leaf for leaf in numbers if leaf.named]
     numbers = [leaf for leaf in numbers if not _is_setting(leaf)]
     if use.verb in ("formatted", "inline"):
-        return numbers if value.typed or value.worded else []
-    if use.verb == "drawn" and not value.worded:
+        return numbers if value.typed or value.is_text else []
+    if use.verb == "drawn" and not value.is_text:
         return []
     if value.parts and not value.typed:
         numbers = [leaf for leaf in numbers if len(leaf.node.text.rstrip("L")) > 1]
@@ -39,18 +39,18 @@ def misleading_numbers(use: Use, shown: Container[Code]) -> list[Leaf]:
         numbers = [
             leaf for leaf in numbers if leaf.metric or not YEAR_OR_GRID.fullmatch(leaf.node.text)
         ]
-    out_of_sight = use.code not in shown and not value.parts
+    is_use_hidden = use.code not in shown and not value.parts
     return [
         leaf
         for leaf in numbers
         if leaf.node.text.rstrip("L") not in ("0", "1")
-        and (leaf.code not in shown or out_of_sight or use.labelled)
+        and (leaf.code not in shown or is_use_hidden or use.labelled)
     ]
 
 
 def shown_strings(use: Use, shown: Container[Code]) -> list[Leaf]:
     """The strings whose words reach the reader as prose."""
-    strings = [leaf for leaf in use.value.leaves if leaf.node.kind == "string" and leaf.node.text]
+    strings = [leaf for leaf in use.value.leaves if leaf.node.kind == "string"]
     if use.verb in ("recorded", "formatted"):
         return []
     if use.verb == "displayed" or (use.verb == "printed" and use.value.parts):

@@ -84,7 +84,8 @@ class _Converter:
                 return Node("collection", start, "", entries)
             case ast.JoinedStr(pieces):
                 fields = [piece for piece in pieces if isinstance(piece, ast.FormattedValue)]
-                return Node("text", start, "", [Node("string", start), *map(self.one, fields)])
+                whole = Node("string", start, self.source(node))
+                return Node("text", start, "", [whole, *map(self.one, fields)])
         return self.statement(node, start)
 
     def call(self, node: ast.Call) -> Node:

@@ -12,7 +12,7 @@ Kind = Literal[
     "call",  # A method's receiver, or what is piped in, is the first child.
     "arithmetic",
     "collection",
-    "text",  # An f-string's pieces.
+    "text",  # An f-string: a string that holds its whole source, then its fields.
     "part",  # The first child's item or attribute; `text` is its key, if that is written out.
     "assign",  # The value, then the targets.
     "sequence",

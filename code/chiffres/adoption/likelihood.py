@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from chiffres.adoption.amounts import Amount, amount_of
+from chiffres.adoption.nearby import Nearby
 from chiffres.base.findings import Finding, Setting, Typed
-from chiffres.gate.typed.amounts import Amount, amount_of
-from chiffres.gate.typed.printed import Printed
 
 
 def _any_of(words: str, then: str = r"\b") -> re.Pattern[str]:
@@ -60,18 +60,19 @@ DEDUCED = _any_of("therefore|hence|thus|leaving|remaining|the other|donc|il rest
 # "2.1 Fit the model", at the start of a sentence.
 ITEM = re.compile(r"\d+(?:\.\d+)+\.? +[A-ZÀ-Ý]")
 SETTINGS: dict[Setting, float] = {"formula": -2, "alt": -2, "code": -2, "listing": -1}
-# The rest of a sentence, or of a table, tells the reader little that its first numbers did not.
+# Taken off for each earlier number of the same sentence or spelling, so that the list is varied.
 REPEAT = 0.5
 
 
-def ranked(findings: Iterable[Finding], printed: Printed, lang: str) -> list[Finding]:
+def ranked(findings: Iterable[Finding], nearby: Nearby, lang: str) -> list[Finding]:
+    """The findings of one chapter, each with a `priority` that is higher for a likely result."""
     seen: Counter[object] = Counter()
     found = []
     for finding in sorted(findings):
         score = 0.0
         if typed := finding.typed:
             amount = amount_of(typed, lang)
-            score = _of_form(amount) + _of_words(typed) + _of_place(finding, amount, printed)
+            score = _of_form(amount) + _of_words(typed) + _of_place(finding, amount, nearby)
             groups = (finding.context, (finding.place.file, typed.text))
             score -= REPEAT * min(8, sum(seen[group] for group in groups))
             seen.update(groups)
@@ -86,7 +87,8 @@ def _of_form(amount: Amount | None) -> float:
         return -4
     if amount.value < 10 and not (amount.has_decimals or amount.is_percent):
         return -2
-    return min(amount.digits, 3) - 1 + (amount.has_decimals or amount.is_percent)
+    score = min(amount.digits, 3)
+    return score if amount.has_decimals or amount.is_percent else score - 1
 
 
 def _of_words(typed: Typed) -> float:
@@ -116,15 +118,14 @@ def _is_beside_a_slash(typed: Typed) -> bool:
     return typed.before.rstrip("\x00").endswith("/") or typed.after.lstrip("\x00").startswith("/")
 
 
-def _of_place(finding: Finding, amount: Amount | None, printed: Printed) -> float:
-    """A result follows the code that computed it, and is in its output but not in its text."""
-    near = list(printed.around(finding.place, 3, 1))
-    score = 2.0 if near else 0 if any(printed.around(finding.place, 10, 3)) else -2
+def _of_place(finding: Finding, amount: Amount | None, nearby: Nearby) -> float:
+    """A result follows the code that computed it, and is in that code's output, not in its text."""
+    place = finding.place
+    if not (near := nearby.blocks_around(place, above=3, below=1)):
+        return 0 if nearby.blocks_around(place, above=10, below=3) else -2
     if not amount:
-        return score
-    others = (b for b in near if not b.place.line <= finding.place.line <= b.last_line)
-    outputs = (n for block in others if block.kind != "code" for n, _ in block.numbers)
-    literals = (n for block in near if block.kind == "code" for n, _ in block.numbers)
-    if any(amount.value in amount.readings(number) for number in literals):
-        return score - 3
-    return score + 3 * (amount.digits > 1 and any(map(amount.agrees_with, outputs)))
+        return 2
+    if any(amount.value in amount.readings(n) for block in near for n in block.in_code):
+        return -1
+    outputs = (n for block in near if place.line not in block.lines for n in block.in_output)
+    return 5 if amount.digits > 1 and any(map(amount.agrees_with, outputs)) else 2

@@ -1,4 +1,4 @@
-"""The amount that a typed number states, and whether a printed number bears it out."""
+"""The amount that a typed number states, and whether a printed number matches it."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Amount:
 
     @property
     def step(self) -> Decimal:
-        """What its last digit counts: 0.01 in 0.80, and 1000 in 54,000."""
+        """The unit of its last significant digit: 0.01 in 0.80, and 1000 in 54,000."""
         shown = self.value if self.has_decimals or self.is_percent else self.value.normalize()
         return Decimal(1).scaleb(int(shown.as_tuple().exponent))
 
@@ -32,10 +32,11 @@ class Amount:
         return len(str(int(self.value / self.step)))
 
     def readings(self, printed: Decimal) -> tuple[Decimal, ...]:
+        """The printed number, and for a percentage that number as one."""
         return (printed, printed * 100) if self.is_percent and printed <= 1 else (printed,)
 
     def agrees_with(self, printed: Decimal) -> bool:
-        """Rounded or cut short, or itself more precise than what was printed."""
+        """Whether it is the printed number rounded, cut short, or with more digits."""
         unit = Decimal(1).scaleb(int(printed.as_tuple().exponent))
         for reading, scale in zip(self.readings(printed), (1, 100), strict=False):
             slack = max(self.step, unit * scale if unit < 1 else 0) / 2
@@ -52,5 +53,7 @@ def amount_of(typed: Typed, lang: str) -> Amount | None:
     if not re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,12})?", text):
         return None
     is_percent = "%" in typed.text or bool(PERCENT_AFTER.match(typed.after))
-    text = f"0.{text}" if re.search(r"(?<![\w.])\.\Z", typed.before) and text.isdecimal() else text
+    # As in ".75", whose point is not part of the numeral.
+    if re.search(r"(?<![\w.])\.\Z", typed.before) and text.isdecimal():
+        text = f"0.{text}"
     return Amount(Decimal(text), is_percent, bool(YEAR.fullmatch(typed.text)))

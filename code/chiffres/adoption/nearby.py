@@ -1,0 +1,73 @@
+"""The numbers in a chapter's code and pasted output, and which of them are near a sentence."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from chiffres.base.findings import Place
+from chiffres.gate.typed.listings import OUTPUT, language_of
+from chiffres.parse.blocks import Chapter, Chunk, Listing
+from chiffres.parse.code.tokens import tokenize
+from chiffres.parse.markup import Passage
+from chiffres.parse.paragraphs import paragraphs_in
+
+NUMBER = re.compile(
+    r"(?<![\w.#:/])(?<!\d-)(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.\d+)?(?:e[-+]?\d{1,2})?"
+    r"(?![\w:/]|[.-]\d)"
+)
+# R's index of a row or a column, and the name under a pandas series.
+NOT_A_VALUE = re.compile(r"^\s*\[\d+,?\]|\[,\d+\]|^Name: .*")
+PASTED_IN_CODE = re.compile(r"(?m)^\s*(?:#>|## (?=\[1\]))(.*)")
+
+
+@dataclass(frozen=True)
+class Block:
+    """A fenced block. Its numbers have no sign."""
+
+    lines: range
+    in_code: list[Decimal]
+    in_output: list[Decimal]
+
+
+def _numbers(lines: Iterable[str]) -> list[Decimal]:
+    found = (number for line in lines for number in NUMBER.findall(NOT_A_VALUE.sub("", line)))
+    return [Decimal(number.replace(",", "")) for number in found]
+
+
+class Nearby:
+    def __init__(self, chapter: Chapter) -> None:
+        # Both by file, since a chapter may include others.
+        self.blocks: defaultdict[str, list[Block]] = defaultdict(list)
+        self.paragraph_lines: defaultdict[str, list[int]] = defaultdict(list)
+        places: set[tuple[str, int]] = set()
+        for block in chapter.blocks:
+            if isinstance(block, Passage):
+                places.update((p.place.file, p.place.line) for p in paragraphs_in(block))
+            elif isinstance(block, Chunk | Listing):
+                self._add(block)
+        for file, line in sorted(places):
+            self.paragraph_lines[file].append(line)
+
+    def _add(self, block: Chunk | Listing) -> None:
+        code, lines = block.code, block.code.text.split("\n")
+        is_output = isinstance(block, Listing) and language_of(block) in OUTPUT
+        output = lines if is_output else PASTED_IN_CODE.findall(code.text)
+        literals = []
+        if isinstance(block, Chunk):
+            literals = [t.text.rstrip("L") for t in tokenize(code.text) if t.kind == "number"]
+        if output or isinstance(block, Chunk):
+            span = range(code.place().line, code.place(len(lines)).line + 1)
+            self.blocks[code.place().file].append(Block(span, _numbers(literals), _numbers(output)))
+
+    def blocks_around(self, place: Place, above: int, below: int) -> list[Block]:
+        """The chunks and pasted outputs that lie within so many paragraphs of this place."""
+        starts = self.paragraph_lines[place.file]
+        here = bisect_right(starts, place.line)
+        return [
+            block
+            for block in self.blocks[place.file]
+            if -below < here - bisect_right(starts, block.lines.start) <= above
+        ]
