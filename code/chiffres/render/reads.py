@@ -146,7 +146,9 @@ class Reads:
         After a render of one page, pass the site's footprint as `earlier` to add to it.
         """
         disk = Disk(self.project)
-        whole = Trace(read=set(map(disk.path, earlier.installed if earlier else ())))
+        whole = Trace()
+        if earlier:
+            whole.read.update(map(disk.path, earlier.installed))
         for reader, inputs in self.inputs.items():
             whole.read |= inputs.read
             whole.absent |= inputs.absent
@@ -155,8 +157,9 @@ class Reads:
         footprint = Footprint.of(whole, disk, [])
         written = set(map(self.name_of, self.written))
         footprint.invalidate(footprint.changed_during(whole, disk, self.started, written))
-        for use, states in earlier.paths.items() if earlier else ():
-            footprint.paths[use] = states | footprint.paths[use]
+        if earlier:
+            for use, states in earlier.paths.items():
+                footprint.paths[use] = states | footprint.paths[use]
         return footprint
 
     def variables(self) -> Variables:
