@@ -39,8 +39,9 @@ class Renderer:
         """Returns what the render read, or None if it could not be traced. Raises RenderError."""
         project, log, started = self.record.project, self.scratch / "trace", time.time()
         command = traced(["quarto", "render", *arguments], log)
+        variables = self.variables | variables
         try:
-            status = subprocess.call(command, cwd=project.root, env=self.variables | variables)
+            status = subprocess.call(command, cwd=project.root, env=variables)
         finally:
             self.record.reload_outputs()
         if status:
