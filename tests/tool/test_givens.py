@@ -2,6 +2,7 @@
 
 import pytest
 
+from chiffres.base.memo import Memos
 from chiffres.book.givens import givens_of
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.code.r_parser import RParser
@@ -92,10 +93,10 @@ def test_a_chunk_that_is_not_run_gives_nothing():
 
 
 def test_code_that_r_has_parsed_once_needs_no_r(tmp_path, monkeypatch):
-    parsed(r, "k <- 3\nf(k)", parser=RParser(tmp_path / "memo.json"))
+    parsed(r, "k <- 3\nf(k)", parser=RParser(Memos(tmp_path)))
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert parsed(r, "k <- 3\nf(k)", parser=RParser(tmp_path / "memo.json")).faults == []
-    (fault,) = parsed(r, "k <- 4\nf(k)", parser=RParser(tmp_path / "memo.json")).faults
+    assert parsed(r, "k <- 3\nf(k)", parser=RParser(Memos(tmp_path))).faults == []
+    (fault,) = parsed(r, "k <- 4\nf(k)", parser=RParser(Memos(tmp_path))).faults
     assert "R is not installed" in fault.message
 
 

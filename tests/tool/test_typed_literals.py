@@ -1,6 +1,7 @@
 import pytest
 
 from chiffres.adoption.scan import scan
+from chiffres.base.memo import Memos
 from chiffres.gate.typed.chapter import TypedNumbers
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.code.r_parser import RParser
@@ -135,9 +136,9 @@ def test_code_that_does_not_parse_is_named_and_spoils_no_other():
 
 def test_remembered_r_code_needs_no_r(tmp_path, monkeypatch):
     text = r('a.b <- 0.21\nrecord("a", a.b)')
-    first = checked(text, RParser(tmp_path / "memo.json")).findings
+    first = checked(text, RParser(Memos(tmp_path))).findings
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert checked(text, RParser(tmp_path / "memo.json")).findings == first != set()
+    assert checked(text, RParser(Memos(tmp_path))).findings == first != set()
 
 
 def test_without_r_a_scan_goes_on_and_says_what_it_skipped(tmp_path, monkeypatch):

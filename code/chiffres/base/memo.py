@@ -113,6 +113,14 @@ class Memos:
         stamp = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         return self.remembered(f"digest of {path}", stamp, lambda: file_digest(Path(path)))
 
+    def table(self, slot: str) -> dict[str, Any]:
+        """The mapping last given to `keep_table`, for small answers that are made in batches."""
+        stored = self._read(slot, None)
+        return {} if stored is MISSING else dict(stored)
+
+    def keep_table(self, slot: str, answers: dict[str, Any]) -> None:
+        self._write(slot, None, answers)
+
     def folder_of(self, slot: str) -> Path:
         """The folder that holds this slot's answers, one in each file."""
         return self.folder / digest(slot)[:20]

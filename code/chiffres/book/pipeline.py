@@ -37,7 +37,7 @@ def open_book(project: Project, only: Sequence[str] = ()) -> Book:
     except (UnknownLocaleError, ValueError):
         raise BookError(project.place_of("lang:"), f"unknown language '{project.lang}'") from None
     project.call_hook("prepare", project)
-    r = RParser(project.state_dir / "r-syntax.json")
+    r = RParser(project.memos)
     chapters = [read_chapter(project, name, r) for name in project.chapters]
     book = Book(project, chapters, [c for c in chapters if not only or c.name in only])
     _plan(book)

@@ -17,7 +17,7 @@ from chiffres.run.units import Step, Unit
 NOISE = 1e-7
 
 
-def _values(events: list[Event]) -> list[Event]:
+def _values(events: list[Event]) -> list[dict[str, object]]:
     kept = (event for event in events if event["type"] in ("value", "inline"))
     return [{key: item for key, item in event.items() if item or key == "value"} for event in kept]
 
@@ -32,7 +32,7 @@ def _is_close(one: object, other: object) -> bool:
     return one == other
 
 
-def _same_values(ours: list[Event], theirs: list[Event]) -> bool:
+def _same_values(ours: list[dict[str, object]], theirs: list[dict[str, object]]) -> bool:
     return len(ours) == len(theirs) and all(
         _is_close(one["value"], other["value"]) and one | {"value": 0} == other | {"value": 0}
         for one, other in zip(ours, theirs, strict=True)

@@ -255,5 +255,6 @@ class _Reader:
             for outputs in self._outputs_by_format(chunk):
                 texts += [shown.text for shown in outputs if shown.kind == "markdown" or is_asis]
             for event in self.book.events.get(chunk, []):
-                texts += event.get("computed_captions", ())
+                if event["type"] == "knitted":
+                    texts += event["computed_captions"]
         return sorted({numeral_key(match[0]) for text in texts for match in NUMERAL.finditer(text)})

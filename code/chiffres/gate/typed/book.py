@@ -30,7 +30,7 @@ def typed_numbers(book: Book) -> Tally:
 
     @cache
     def checker() -> TypedNumbers:
-        parser = RParser(project.state_dir / "r-syntax.json")
+        parser = RParser(project.memos)
         # R is slow to start, so it parses the code of every chapter at once.
         parser.prepare(text for chapter in book.chapters for text in r_code_of(chapter))
         return TypedNumbers(project.lang, project, parser)

@@ -9,11 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chiffres.base.files import digest, file_digest, write_if_changed
+from chiffres.base.files import digest
+from chiffres.base.memo import Memos
 from chiffres.parse.code.r import r_tree
 from chiffres.parse.code.tree import Node, UnreadableError, parsable
 
 SCRIPT = Path(__file__).with_name("tokens.R")
+SLOT = "R syntax"
 MAX_REMEMBERED = 5_000
 TIME_LIMIT = 120
 
@@ -24,23 +26,15 @@ def _node(fields: list[Any]) -> Node:
 
 
 class RParser:
-    """`memo` is the file that keeps the trees. `failure` says why R could not be asked, if so."""
+    """`memos` keeps the trees. `failure` says why R could not be asked, if it could not."""
 
-    def __init__(self, memo: Path | None = None) -> None:
-        self.memo, self.failure = memo, ""
-
-    @cached_property
-    def version(self) -> str:
-        makers = (SCRIPT, SCRIPT.with_name("r.py"), SCRIPT.with_name("tree.py"))
-        return digest(*map(file_digest, makers))
+    def __init__(self, memos: Memos | None = None) -> None:
+        self.memos, self.failure = memos, ""
 
     @cached_property
     def trees(self) -> dict[str, str]:
         """Each tree as JSON, decoded when it is asked for. Empty if R refuses the code."""
-        if self.memo:
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                return dict(json.loads(self.memo.read_bytes())[self.version])
-        return {}
+        return self.memos.table(SLOT) if self.memos else {}
 
     def prepare(self, codes: Iterable[str]) -> None:
         """Parses those that are new, in one start of R."""
@@ -51,10 +45,8 @@ class RParser:
             self.trees[digest(code)] = ""
             with suppress(RecursionError):
                 self.trees[digest(code)] = "" if answer == "!" else json.dumps(r_tree(code, answer))
-        if self.memo:
-            latest = dict(list(self.trees.items())[-MAX_REMEMBERED:])
-            with suppress(OSError):
-                write_if_changed(self.memo, json.dumps({self.version: latest}))
+        if self.memos:
+            self.memos.keep_table(SLOT, dict(list(self.trees.items())[-MAX_REMEMBERED:]))
 
     def tree(self, code: str) -> Node:
         """A sequence of the code's statements. Raises `UnreadableError` if there is none."""
