@@ -48,6 +48,7 @@ def test_the_oracle_reaches_the_bayes_accuracy(recorded, language):
 def test_the_first_trees_counts_give_its_accuracy_and_the_baseline(recorded, language):
     value = recorded("apprendre")
     found, _, false, rest = table = first_table(recorded, language)
+    assert value("apprendre.venus", language) == rest
     accuracy = [value(f"apprendre.exactitude.{name}", language) for name in ("arbre", "baseline")]
     assert accuracy == pytest.approx([(found + rest) / sum(table), (false + rest) / sum(table)])
 

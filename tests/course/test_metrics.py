@@ -1,6 +1,7 @@
 """The chapter on metrics: its formulas, printed and coded, against scikit-learn."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -126,6 +127,12 @@ def test_the_list_in_the_text_is_the_one_drawn_and_its_cells_give_its_auc(value)
     assert truth == list(roc.MALIGNANT)
     auc = metrics.roc_auc_score(truth, roc.SCORES)
     assert value("main.en_ordre") / value("main.paires") == pytest.approx(auc)
+
+
+def test_the_fractions_in_the_text_give_the_lists_average_precision(value):
+    written = re.search(r"\((1/1[\d/ +]+)\) / (\d)", CHAPTER.read_text(encoding="utf-8"))
+    total = sum(map(Fraction, written[1].split(" + ")))
+    assert value("main.pm") == pytest.approx(float(total) / int(written[2]))
 
 
 @pytest.mark.parametrize("name", ["auc", "pm"])
