@@ -43,8 +43,10 @@ def _frontiere(ax: Axes, u: Reels, v: Reels, score: Reels) -> None:
     ax.contour(u, v, score.reshape(u.shape), [0], colors=ENCRE, linewidths=1.3)
 
 
-def discriminante(petales: pd.DataFrame, especes: pd.Series, lda: Any, qda: Any) -> None:
-    """Each ellipse lies two standard deviations from its class's mean."""
+def discriminante(
+    petales: pd.DataFrame, especes: pd.Series, lda: Any, qda: Any, fleur: pd.DataFrame
+) -> None:
+    """Each ellipse lies two standard deviations from its class's mean. A star marks `fleur`."""
     _, axes = figure(1, 2, sharey=True)
     propres = [np.cov(groupe.to_numpy().T) for _, groupe in petales.groupby(especes)]
     communes = [np.mean(propres, axis=0)] * len(propres)
@@ -62,8 +64,11 @@ def discriminante(petales: pd.DataFrame, especes: pd.Series, lda: Any, qda: Any)
             ax.add_patch(Ellipse(centre, largeur, hauteur, angle=angle, fill=False, ec=couleur))
         u, v, points = _grille(ax, petales.columns)
         scores = modele.decision_function(points)
-        for k in (0, 2):
-            _frontiere(ax, u, v, scores[:, k] - np.delete(scores, k, axis=1).max(axis=1))
+        for k, (couleur, _) in enumerate(ESPECES.values()):
+            avance = scores[:, k] - np.delete(scores, k, axis=1).max(axis=1)
+            ax.contourf(u, v, avance.reshape(u.shape), [0, np.inf], colors=[couleur], alpha=0.1)
+            _frontiere(ax, u, v, avance)
+        ax.plot(*fleur.to_numpy().T, "*", color=ENCRE, ms=10, mec="white", mew=0.5)
     for (espece, (couleur, _)), (x, y) in zip(
         ESPECES.items(), ((0.25, 0.85), (4.1, 0.6), (4.9, 2.75)), strict=True
     ):

@@ -81,7 +81,7 @@ def choix(valeurs_k: Entiers, mesures: Reels, baseline: float) -> None:
     for ax, courbe, (titre, spec) in zip(axes, mesures.T, panneaux, strict=True):
         ax.plot(valeurs_k, courbe, "o-", color=VERT, markersize=4)
         ax.set(xscale="log", xlabel="k", title=titre)
-        ax.set_xticks([1, 30, 1000])
+        ax.set_xticks(valeurs_k[::2])
         graduer(ax.xaxis, "int")
         graduer(ax.yaxis, spec)
     repere(axes[0], baseline, "baseline")

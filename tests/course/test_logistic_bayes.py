@@ -63,7 +63,7 @@ def test_the_score_is_that_of_the_malignant_class(value, tumours):
     benign, malignant = (radii for _, radii in tumours.groupby("malin")["rayon"])
     auc = mannwhitneyu(malignant, benign).statistic / (212 * 357)
     assert [value("auc"), value("inversee")] == approx([auc, 1 - auc])
-    assert value("facteur") == approx(2.81, abs=0.005)
+    assert exp(value("b1")) == approx(2.81, abs=0.005)
 
 
 def test_the_lasso_minimises_the_loss_plus_the_absolute_coefficients(value, tumours):
