@@ -1,4 +1,4 @@
-"""Ensembles of trees, drawn: bags, maps on two variables, weights, F1 by size, and importances."""
+"""Ensembles of trees, drawn: bags, maps on two variables, F1 by size, and importances."""
 
 from typing import Any
 
@@ -63,27 +63,16 @@ def sacs(tirages: list[str]) -> list[float]:
     voix = range(len(seuils) + 1)
     vote.stairs(voix, [debut, *sorted(seuils), fin], baseline=None, color=VERT, lw=2)
     vote.set(xlabel="rayon", ylabel="voix pour\n« maligne »", yticks=voix, xlim=(debut, fin))
+    vote.yaxis.labelpad = 10
     fig.legend(*tous.get_legend_handles_labels(), loc="outside upper center", ncols=2)
     return seuils
 
 
-def _tumeurs(ax: Axes, X: pd.DataFrame, y: NDArray[np.int64], tailles: NDArray[np.float64]) -> None:
-    """The tumours on the two columns of X, each with its own marker area."""
+def _tumeurs(ax: Axes, X: pd.DataFrame, y: NDArray[np.int64]) -> None:
+    """The tumours on the two columns of X."""
     for classe, nom, couleur, marque in CLASSES:
-        choix = y == classe
-        # One call per size: the SVG then holds each marker once, not once per point.
-        for rang, taille in enumerate(np.unique(tailles[choix])):
-            u, v = X[choix & (tailles == taille)].to_numpy().T
-            ax.plot(
-                u,
-                v,
-                marque,
-                ms=taille**0.5,
-                mew=0,
-                color=couleur,
-                alpha=0.75,
-                label=None if rang else nom,
-            )
+        u, v = X[y == classe].to_numpy().T
+        ax.plot(u, v, marque, ms=6**0.5, mew=0, color=couleur, alpha=0.75, label=nom)
     ax.set_xlabel(X.columns[0])
 
 
@@ -113,23 +102,8 @@ def cartes(X: pd.DataFrame, y: NDArray[np.int64], arbres: int) -> None:
     for ax, (titre, nombre, graine) in zip(axes, panneaux, strict=True):
         modele = RandomForestClassifier(nombre, max_features=None, random_state=graine)
         _carte(ax, modele.fit(X, y), X)
-        _tumeurs(ax, X, y, np.full(len(X), 6.0))
+        _tumeurs(ax, X, y)
         ax.set_title(titre)
-    _legende(axes[0])
-
-
-def poids(X: pd.DataFrame, y: NDArray[np.int64]) -> None:
-    """AdaBoost's first three stumps, each among the tumours with the weights that it was given."""
-    _, axes = figure(1, 3, sharey=True)
-    masses = np.ones(len(X))
-    for tour, ax in enumerate(axes, 1):
-        souche = DecisionTreeClassifier(max_depth=1, random_state=0).fit(X, y, masses)
-        _tumeurs(ax, X, y, 7 * masses / masses.mean())
-        trait = ax.axhline if souche.tree_.feature[0] else ax.axvline
-        trait(souche.tree_.threshold[0], color=ENCRE, lw=1.3)
-        ax.set_title(f"Tour {tour}")
-        ratee = souche.predict(X) != y
-        masses[ratee] *= masses[~ratee].sum() / masses[ratee].sum()
     _legende(axes[0])
 
 

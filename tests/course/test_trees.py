@@ -82,7 +82,7 @@ def test_two_level_trees_score_as_the_reference(value, language, tree, gain, acc
 @both_languages
 @pytest.mark.parametrize(
     ("tree", "split"),
-    [("podium.premiere", 1.5), ("titre", 13), ("gini", 6.5), ("podium.troisieme", 6.5)],
+    [("podium.1", 1.5), ("titre", 13), ("gini", 6.5), ("podium.3", 6.5)],
 )
 def test_the_split_of_the_men_depends_on_criterion_and_imputation(value, language, tree, split):
     assert value(f"{tree}.seuil", language) == split
@@ -90,7 +90,7 @@ def test_the_split_of_the_men_depends_on_criterion_and_imputation(value, languag
 
 @both_languages
 def test_entropy_exceeds_one_bit_with_three_classes(value, language):
-    assert value("entropie.trois_classes", language) == pytest.approx(log2(3))
+    assert value("entropie.trois_issues", language) == pytest.approx(log2(3))
 
 
 @both_languages

@@ -112,6 +112,11 @@ def test_the_winner_is_optimistic_and_nesting_is_not_against_the_true_risk(value
 
 
 @both_languages
+def test_the_clinics_baseline_is_the_share_of_patients_who_come(value):
+    assert value("etude.baseline") == pytest.approx(1 - samples()["absent"].mean())
+
+
+@both_languages
 def test_on_pure_noise_the_three_estimates_fall_in_order_down_to_chance(value):
     winner, scored_again, nested = (
         value(f"estimations.{name}") for name in ("gagnant", "renote", "imbriquee")
