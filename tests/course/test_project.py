@@ -278,6 +278,11 @@ def test_each_lead_and_its_bootstrap_agree_with_the_replay(value, replay, name, 
     assert found == pytest.approx([expected - margin, expected + margin], abs=0.003)
 
 
+def test_the_note_gives_the_share_of_absences_under_the_seniors_quota(value, replay):
+    june = replay["june"]
+    assert value("avec_quota") == pytest.approx(june["absent"][june["quota"]].mean(), abs=0.002)
+
+
 def test_the_leads_by_period_round_to_the_reference(value):
     leads = [*(value(f"periode.{number}") for number in (1, 2, 3)), value("avance.modele_regle")]
     assert leads == pytest.approx([0.064, 0.045, 0.033, 0.027], abs=0.001)
@@ -306,6 +311,15 @@ def test_absences_with_and_without_sms_round_to_the_reference(value, group, rate
 def test_the_rise_without_sms_has_the_interval_of_the_reference(value):
     found = [round(value(f"hausses.eligibles.{name}"), 3) for name in ("ecart", "bas", "haut")]
     assert found == [0.040, 0.021, 0.058]
+
+
+def test_the_controls_are_missing_on_the_two_mondays_without_sms(value, real):
+    table = real["table"]
+    silent = ~table.groupby("jour")["SMS_received"].transform("any")
+    controls = table[silent]["delai"].isin([1, 2]).groupby(table["jour"]).sum()
+    assert controls.index[controls < 100].day_name().tolist() == ["Monday", "Monday"]
+    assert value("retenus") == len(controls) - 2
+    assert [round(value(f"hausses.temoins.{end}"), 3) for end in ("bas", "haut")] == [-0.022, 0.028]
 
 
 def test_the_double_difference_is_the_interaction_of_a_regression_with_day_effects(value, real):
