@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -214,6 +215,18 @@ def test_a_number_that_depends_on_the_processor_is_found(create, monkeypatch):
     messages = [finding.message for finding in check_processors(project.book()).findings]
     assert any(message.startswith("on Nehalem, 'bits") for message in messages)
     assert not any("total" in message for message in messages)
+
+
+@pytest.mark.skipif(not processor.can_imitate("Haswell"), reason="needs AVX2")
+def test_a_long_product_is_summed_in_the_blocks_of_every_other_machine():
+    """Haswell's blocks hold 256 terms. With the cache of a Zen 4 or 5 they would hold 512."""
+    code = (
+        "import numpy as np; a = np.random.default_rng(0).normal(size=(64, 1024)); b = a.T.copy();"
+        "blocks = sum(a[:, i : i + 256] @ b[i : i + 256] for i in range(0, 1024, 256));"
+        "assert (a @ b == blocks).all()"
+    )
+    variables = processor.variables_for("Haswell") | {"OMP_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, "-c", code], env=variables, check=True)
 
 
 def test_the_version_is_printed():

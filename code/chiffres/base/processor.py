@@ -56,10 +56,14 @@ PROCESSORS = {
         },
     ),
 }
+# OpenBLAS cuts a product into blocks that suit the cache, and their size changes the last bits.
+# With the 1,024 KB of AMD's Zen 4 and 5, version 0.3.34 also overruns a buffer of Haswell's code.
+CACHE_SIZE = {"OPENBLAS_L2_SIZE": "512"}
 # The user's own values are never passed on to a kernel.
 PROCESSOR_VARIABLES = {
     *(name for processor in PROCESSORS.values() for name in processor.variables),
-    *("NPY_ENABLE_CPU_FEATURES", "OPENBLAS_L2_SIZE"),
+    *CACHE_SIZE,
+    "NPY_ENABLE_CPU_FEATURES",
 }
 
 
@@ -79,4 +83,4 @@ def can_imitate(name: str) -> bool:
 
 def variables_for(name: str) -> dict[str, str]:
     """The variables that make a kernel compute as that processor; none if this machine cannot."""
-    return PROCESSORS[name].variables if can_imitate(name) else {}
+    return PROCESSORS[name].variables | CACHE_SIZE if can_imitate(name) else {}
