@@ -118,3 +118,17 @@ def test_what_workers_and_programs_print_is_shown_and_cells_share_a_running_loop
     ]
     woven = create({"index.qmd": "".join(map(py, cells))}).woven()
     assert all(text in woven for text in ("un\ndeux\ntrois", "quatre", "cinq"))
+
+
+def test_r_runs_for_each_format_only_if_it_asks_which_it_serves(create):
+    asks = r("source('aide.R')\ncat('pour', format_servi())")
+    only_names_it = r("cat('rmarkdown.pandoc.to', knitr::opts_knit$get('progress'), tempfile())")
+    helper = "format_servi <- function() knitr::opts_knit$get('rmarkdown.pandoc.to')\n"
+    files = {"index.qmd": asks, "b.qmd": only_names_it, "aide.R": helper}
+    book = create(files, format={"html": {}, "typst": {}}).book()
+    asked, not_asked = (
+        [layout["shown"][0]["text"] for layout in book.events[chapter.chunks[0]][-1]["layouts"]]
+        for chapter in book.chapters
+    )
+    assert asked == ["pour html", "pour typst"]
+    assert not_asked[0] == not_asked[1]

@@ -12,6 +12,7 @@ patch_knitr <- function() {
   for (name in c("is_html_output", "is_latex_output", "pandoc_to")) {
     replace_in(knitr, name, noting_format_question(knitr[[name]]))
   }
+  watch_format_option(knitr)
 }
 
 # Notes the options that the author's code sets, which then hold in every format.
@@ -59,6 +60,18 @@ noting_format_question <- function(answer) {
     if (is_authors(parent.frame())) state$asked_format <- TRUE
     answer(...)
   }
+}
+
+# The other way to ask: `opts_knit$get("rmarkdown.pandoc.to")`, or for all the options at once.
+watch_format_option <- function(knitr) {
+  knit_options <- knitr$opts_knit
+  get <- knit_options$get
+  knit_options$get <- function(name, ...) {
+    is_asked <- missing(name) || "rmarkdown.pandoc.to" %in% name
+    if (is_asked && is_authors(parent.frame())) state$asked_format <- TRUE
+    if (missing(name)) get(...) else get(name, ...)
+  }
+  replace_in(knitr, "opts_knit", knit_options)
 }
 
 # Returns the chunks of `document`, and leaves knitr as if it had held them from the start.

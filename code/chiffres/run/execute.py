@@ -10,13 +10,11 @@ from chiffres.project.versions import Versions
 from chiffres.run.cells import run_cells
 from chiffres.run.driver import Kernel
 from chiffres.run.execution import Execution, Run
-from chiffres.run.knitting import add_format, chunks_of, knit
+from chiffres.run.knitting import add_format, knit
 from chiffres.run.resume.checkpoints import Checkpoints
 from chiffres.run.sharing import Turns
 from chiffres.run.units import Unit
 
-# The two ways to ask for the format that the kernel does not report. A false match costs a run.
-ASKS_FORMAT = re.compile(r"rmarkdown\.pandoc\.to|QUARTO_EXECUTE_INFO")
 LEAST_FOR_R = {"R": ("r:base", (4, 3)), "rpy2": ("rpy2", (3, 6))}
 
 
@@ -31,7 +29,7 @@ def execute(unit: Unit, project: Project, stop: threading.Event, turns: Turns) -
     formats = unit.settings["formats"]
     run = _run_once(unit, project, stop, turns, formats)
     asked = [event.pop("asked_format") for event in run.page if event["type"] == "headers"]
-    if not run.failure and (any(asked) or ASKS_FORMAT.search(chunks_of(unit))):
+    if not run.failure and any(asked):
         for rank, format in enumerate(formats[1:], 1):
             add_format(run, _run_once(unit, project, stop, turns, [format]), rank, unit)
     return run

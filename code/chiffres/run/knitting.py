@@ -21,7 +21,7 @@ def knit(execution: Execution, formats: list[str]) -> None:
     step, chunks = unit.steps[0], 0
     if not _take(execution, step, kernel.events("knit", request)):
         return
-    if not _take(execution, step, kernel.ask("parse", chunks_of(unit))):
+    if not _take(execution, step, kernel.ask("parse", _chunks_of(unit))):
         return
     for step in unit.steps:
         execution.begin(step)
@@ -37,7 +37,7 @@ def knit(execution: Execution, formats: list[str]) -> None:
     _take(execution, step, kernel.events("page"))
 
 
-def chunks_of(unit: Unit) -> str:
+def _chunks_of(unit: Unit) -> str:
     """The unit's chunks as Markdown, for knitr to parse."""
     blocks = []
     for step in unit.steps:
