@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from chiffres import BookError
+from chiffres import BookError, Memos
 from cours.workshops import prepare, trials
 
 ROOT = trials.HERE.parents[2]
@@ -21,7 +21,8 @@ def prepared(tmp_path):
             assert text.count(right) == 1
             text = text.replace(right, wrong)
         (tmp_path / "a.qmd").write_text(text, encoding="utf-8")
-        prepare(SimpleNamespace(root=tmp_path, chapters=["a.qmd"], state_dir=tmp_path / "state"))
+        state, memos = tmp_path / "state", Memos(tmp_path / "memos")
+        prepare(SimpleNamespace(root=tmp_path, chapters=["a.qmd"], state_dir=state, memos=memos))
 
     return after
 

@@ -37,7 +37,7 @@ __all__ = [
 def prepare(project: Project) -> None:
     """The hook that every command runs first. Raises BookError on a faulty workshop."""
     sources = markup.read_book(project.root, project.chapters)
-    store.load(sources, project.state_dir)
+    store.load(sources, project)
     store.forget_all_but(sources, project.state_dir)
 
 
@@ -48,4 +48,4 @@ def workshops(chapter: Chapter, book: Book) -> list[Workshop]:
     for name in set(map(identifier, fences)) - {source.id for source in sources}:
         message = f"the workshop '{name}' is not in this chapter's own file"
         raise BookError(Place(chapter.name), message, "move it out of the included file")
-    return store.load(sources, book.project.state_dir)
+    return store.load(sources, book.project)

@@ -1,22 +1,23 @@
 """Keeps each workshop's cases and answers, so that only a change to its code computes them again.
 
-`<id>.<language>.json` is what the page fetches. `<id>.note` says what those two were made from,
-and holds the little that a build needs of them.
+`<id>.<language>.json` is what the page fetches. The project's memos hold a note on each workshop:
+what those two files were made from, and the little that a build needs of them.
 """
 
 import hashlib
 import json
 import sys
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from chiffres import file_digest, write_if_changed
+from chiffres import Project, file_digest, write_if_changed
 from cours.workshops import trials
 from cours.workshops.markup import Source
 
 FOLDER = "essais"
+NOTES = "notes on the workshops"
+Note = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -75,34 +76,41 @@ def _file(source: Source, language: str, folder: Path) -> Path:
     return folder / f"{source.id}.{language}.json"
 
 
-def _kept(source: Source, key: str, folder: Path) -> Workshop | None:
-    """None if the files are missing, damaged, or made from other code."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        note = json.loads((folder / f"{source.id}.note").read_bytes())
-        versions = {
-            language: Version(
-                language,
-                program.function,
-                program.starter,
-                program.solution,
-                [Case(call, note[language]["expected"][call]) for call in program.examples],
-                program.mistakes,
-                _file(source, language, folder),
-                note[language]["digest"],
-            )
-            for language, program in source.programs.items()
-        }
-        if note["key"] == key and all(file_digest(v.file) == v.digest for v in versions.values()):
-            return Workshop(source.id, versions)
-    return None
+def _is_kept(source: Source, note: Note | None, key: str, folder: Path) -> bool:
+    """False if the files are missing, damaged, or made from other code."""
+    if not note or note["key"] != key:
+        return False
+    return all(
+        file_digest(_file(source, language, folder)) == note[language]["digest"]
+        for language in source.programs
+    )
 
 
-def _compute(sources: list[Source], makers: list[str], folder: Path) -> None:
+def _workshop(source: Source, note: Note, folder: Path) -> Workshop:
+    versions = {
+        language: Version(
+            language,
+            program.function,
+            program.starter,
+            program.solution,
+            [Case(call, note[language]["expected"][call]) for call in program.examples],
+            program.mistakes,
+            _file(source, language, folder),
+            note[language]["digest"],
+        )
+        for language, program in source.programs.items()
+    }
+    return Workshop(source.id, versions)
+
+
+def _compute(sources: list[Source], makers: list[str], folder: Path) -> dict[str, Note]:
+    """Writes the files of these workshops, and returns their notes by identifier."""
     # Most builds compute nothing, and need not load the generators.
     from cours.workshops.answers import compute
 
+    notes = {}
     for source, by_language in zip(sources, compute(sources), strict=True):
-        note: dict[str, Any] = {"key": _key(source, makers)}
+        note: Note = {"key": _key(source, makers)}
         for language, answers in by_language.items():
             expected = dict(zip(answers.calls, answers.expected, strict=True))
             cases = [asdict(Case(*pair)) for pair in expected.items()]
@@ -113,20 +121,21 @@ def _compute(sources: list[Source], makers: list[str], folder: Path) -> None:
                 "digest": file_digest(file),
                 "expected": {call: expected[call] for call in source.programs[language].examples},
             }
-        write_if_changed(folder / f"{source.id}.note", json.dumps(note))
+        notes[source.id] = note
+    return notes
 
 
-def load(sources: list[Source], state_dir: Path) -> list[Workshop]:
+def load(sources: list[Source], project: Project) -> list[Workshop]:
     """The workshops with their answers. Those that are not kept are computed first, together."""
     if not sources:
         return []
-    folder, makers = state_dir / FOLDER, _makers()
-    kept = [_kept(source, _key(source, makers), folder) for source in sources]
-    if missing := [source for source, found in zip(sources, kept, strict=True) if not found]:
+    folder, makers, notes = project.state_dir / FOLDER, _makers(), project.memos.table(NOTES)
+    missing = [s for s in sources if not _is_kept(s, notes.get(s.id), _key(s, makers), folder)]
+    if missing:
         print(f"cours: computing the cases of {len(missing)} workshop(s)", file=sys.stderr)
-        _compute(missing, makers, folder)
-        kept = [_kept(source, _key(source, makers), folder) for source in sources]
-    return [workshop for workshop in kept if workshop]
+        notes |= _compute(missing, makers, folder)
+        project.memos.keep_table(NOTES, notes)
+    return [_workshop(source, notes[source.id], folder) for source in sources]
 
 
 def forget_all_but(sources: list[Source], state_dir: Path) -> None:
