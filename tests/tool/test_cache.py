@@ -169,7 +169,9 @@ def test_a_build_killed_at_any_moment_leaves_no_wrong_number_or_damaged_lock(cre
 def test_an_interrupted_build_leaves_no_kernel(create, how):
     code = "import os, time\nopen('pid', 'w').write(f'{os.getpid()}.')\ntime.sleep(600)"
     project = create({"index.qmd": py(code)})
-    with subprocess.Popen([*CHIFFRES, "check"], cwd=project.root) as build:
+    # A job that a shell starts in the background ignores SIGINT, and so would its children.
+    command = ["env", "--default-signal=INT", *CHIFFRES, "check"]
+    with subprocess.Popen(command, cwd=project.root) as build:
         wait_until(lambda: (project.root / "pid").exists() and project.read("pid").endswith("."))
         kernel = psutil.Process(int(project.read("pid")[:-1]))
         build.send_signal(how)

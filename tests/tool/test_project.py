@@ -116,12 +116,12 @@ def test_options_and_formats_given_on_the_command_line_apply(create):
 
 
 def test_options_for_one_format_cost_no_second_execution(create):
-    chapter = py("open('.runs', 'a').write('p')\nimport matplotlib.pyplot as plt\nplt.plot([]);")
-    chapter += r("cat('r', file = '.runs', append = TRUE)\nplot(cars)")
+    chapter = py("open('.runs-p', 'a').write('p')\nimport matplotlib.pyplot as plt\nplt.plot([]);")
+    chapter += r("cat('r', file = '.runs-r', append = TRUE)\nplot(cars)")
     formats = {"html": {"fig-width": 6}, "typst": {"fig-width": 4, "echo": False, "keep-typ": True}}
     project = create({"a.qmd": chapter}, **SITE | {"format": formats})
     rendered(project)
-    assert sorted(project.read(".runs")) == ["p", "r"]
+    assert [project.read(".runs-p"), project.read(".runs-r")] == ["p", "r"]
     assert (
         "plot" in text_of(project, "a.html")
         and "plot" not in project.run("pdftotext", "a.pdf", "-").stdout

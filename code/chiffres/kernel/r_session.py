@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ class RSession(Session):
         self.r["start"](str(self.share))
         # rpy2 has just read every variable, to compare it with R's.
         self.asked.names.clear()
+        self.asked.at_start = os.environ.copy()
         self.defaults = dict(
             zip(SET_BY_R, self.r["values_of"](r.StrSexpVector(SET_BY_R)), strict=True)
         )

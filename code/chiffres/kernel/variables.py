@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -22,7 +21,9 @@ class AskedVariables:
     def __init__(self) -> None:
         self.names: set[str] = set()
         self._asked_by_author: set[str] = set()
-        self._look_up = look_up = type(os.environ).__getitem__
+        # R gives some variables a default as it starts, so its session renews this copy.
+        self.at_start = os.environ.copy()
+        look_up = type(os.environ).__getitem__
 
         def noting(environment: Any, name: Any) -> Any:
             caller = sys._getframe(1)
@@ -41,8 +42,10 @@ class AskedVariables:
             return
         self._asked_by_author.add(name)
         marks.mark(marks.VARIABLE + name)
-        with suppress(KeyError):
-            os.environ.setdefault(name, json.loads(self._look_up(os.environ, WITHHELD))[name])
+        withheld = json.loads(self.at_start.get(WITHHELD, "{}"))
+        # The author's code may have set it since, and that value stays.
+        if name in withheld and os.environ.get(name) == self.at_start.get(name):
+            os.environ[name] = withheld[name]
 
 
 def _is_authors_call(frame: FrameType) -> bool:

@@ -58,6 +58,11 @@ class Versions:
                 versions.setdefault(canonical(name), version)
         return versions
 
+    @property
+    def r_home(self) -> str:
+        """The folder of the R on the PATH, or an empty string. Its own library always comes last."""
+        return str(Path(self._r_libraries[-1]).parent) if self._r_libraries else ""
+
     def _r_version(self, package: str) -> str:
         for library in self._r_libraries:
             with suppress(FileNotFoundError):

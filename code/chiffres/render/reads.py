@@ -15,6 +15,7 @@ from urllib.parse import unquote
 from chiffres.gate.frozen import FROZEN
 from chiffres.gate.lock import LOCK
 from chiffres.project.configuration import Project
+from chiffres.project.versions import Versions
 from chiffres.render import quarto_files
 from chiffres.render.handover import SCRIPT_MARK
 from chiffres.run.environment import plain_python_path
@@ -39,7 +40,11 @@ OTHERS = "/others"
 def render_environment(project: Project) -> dict[str, str]:
     """Today's variables, in the form in which those of two renders are compared."""
     path = plain_python_path(os.environ.get("PYTHONPATH", ""), project.root)
-    return os.environ | {"PYTHONPATH": path}
+    variables = os.environ | {"PYTHONPATH": path}
+    # An R editor exports R_HOME. It changes nothing if it is the home of the R on the PATH.
+    if "R_HOME" in variables and variables["R_HOME"] == Versions(project).r_home:
+        del variables["R_HOME"]
+    return variables
 
 
 def _by_reader(lines: list[str], project: Project) -> Iterator[tuple[str, str]]:

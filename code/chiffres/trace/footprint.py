@@ -113,6 +113,8 @@ class Footprint:
                     yield path
 
         written = _written_by(trace)
+        # Shared memory outside the project serves the run's own workers, and dies with them.
+        shared = {p for p in written if p.startswith("/dev/shm/") and not p.startswith(root)}
         searched = trace.searched | (trace.maybe_searched & set(import_folders))
         # A module's file is only examined when its bytecode is read in its place.
         read = trace.read | {path for path in trace.examined if path.endswith(".py")}
@@ -120,8 +122,7 @@ class Footprint:
         software = {path for path in (read | examined) - written if _is_in(path, installed)}
         uses = {
             READ: read - software,
-            # Shared memory outside the project serves the run's own workers, and dies with them.
-            WRITTEN: {p for p in written if p.startswith(root) or not p.startswith("/dev/shm/")},
+            WRITTEN: written,
             LISTED: trace.listed | (trace.maybe_searched - searched),
             SEARCHED: {p for p in searched if not _is_in(p, installed) or p.endswith("-packages")},
             EXAMINED: (examined | trace.absent) - above - read - written - software,
@@ -130,7 +131,8 @@ class Footprint:
         footprint.installed_state = disk.installed_state(footprint.installed)
         tried = frozenset(modules)
         for use, paths in uses.items():
-            footprint.paths[use] = {name: disk.state(use, name, tried) for name in names(paths)}
+            kept = names(paths - shared)
+            footprint.paths[use] = {name: disk.state(use, name, tried) for name in kept}
         return footprint
 
     def changed_during(

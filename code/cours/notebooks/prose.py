@@ -28,7 +28,7 @@ WITHOUT_THE_FIGURE = {
     "La @fig-curseur-profondeur montre deux": "Il y a deux",
     "Pour lire la @fig-regler-courbes": "Pour lire une courbe d'apprentissage",
     "Gardez en tête la @fig-essai-classes": "Gardez en tête ce déséquilibre des classes",
-    "La @fig-ex-baseline prolonge": "Prolongeons",
+    "le code, et de regarder la figure": "le code",
 }
 
 

@@ -30,7 +30,7 @@ COUNTED_THINGS = (
     "|row|sample|example|error|case|record|day|image|variable|feature|faux|vrai|false|true"
 )
 # "Classe 1 est…" and "Section 3 describes…" go on with a verb; "classe, 3 patients" counts.
-NO_COUNT = rf"{END}(?!\s?(?:{UNITS})|\s(?:{COUNTED_THINGS})s\b|\sfaux\b)"
+NO_COUNT = rf"{END}(?! *\s?(?:{UNITS})| *\s(?:{COUNTED_THINGS})s\b| *\sfaux\b)"
 NO_PLURAL = rf"{NO_COUNT}(?!\s(?!(?:{NOT_PLURALS})\b)(?-i:[a-zà-ÿ-]+[sx])\b)"
 NO_MEASURE = (
     rf"(?!\s(?:{COUNTED_THINGS}|an|mois|semaine|heure|minute|seconde?|year|month|week|hour|euro"
