@@ -158,6 +158,7 @@ def test_the_preface_installs_every_package_that_shown_code_needs():
         "dplyr",
         "ggplot2",
         "purrr",
+        "tailor",
         "recipes",
         "rsample",
         "scales",

@@ -131,7 +131,8 @@ def shows_a_row(path, identifiers):
     ("text", "is_a_row"),
     [
         ("F, 1234567, 62", True),
-        ("2016-01-02T03:04:05Z, 2016-01-09T00:00:00Z", True),
+        # In two parts, since this file is searched too.
+        (", ".join(["2016-01-02T03:04:05Z", f"{2016}-01-09T00:00:00Z"]), True),
         ("F, 7654321, 2016", False),
     ],
 )

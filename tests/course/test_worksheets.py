@@ -115,7 +115,10 @@ def test_the_closing_exercises_give_their_inputs_and_keep_their_answers(text):
     assert "27\u202f632 rendez-vous" in text("exercices.ipynb")
     assert "n = 27632" in text("exercices.ipynb")
     assert "n <- 27632" in text("exercices.R")
-    for answer in ("Le modèle corrige quelques-unes", "Elle monte, descend ou reste à plat"):
+    for answer in (
+        "Le modèle corrige quelques-unes",
+        "le modèle retrouve presque tous les absents",
+    ):
         assert answer in text("exercices-corriges.qmd")
         assert answer not in text("exercices.qmd")
 

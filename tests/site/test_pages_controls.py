@@ -204,7 +204,8 @@ def test_a_value_inside_a_formula_shows_its_origin(newcomer):
     formula = newcomer.one("main > section > p .math:has(.chiffre)")
     value = formula.find_element("css selector", ".chiffre")
     newcomer.focus(formula)
-    assert newcomer.all("#origine .nom")[0].text == value.get_attribute("data-key").split()[0]
+    name, _format = value.get_attribute("data-key").rsplit(" ", 1)
+    assert newcomer.all("#origine .nom")[0].text == name
     assert newcomer.press(Keys.ENTER).tag_name == "a"
     assert newcomer.press(Keys.ESCAPE) == formula
 
