@@ -76,6 +76,7 @@ dependencies:
   - pandas-stubs=3.0.0.260204
   - pip=26.2.1
   - plotly=7.1.0
+  - polars=1.44.2
   - poppler=26.09.0
   - psutil=7.2.2
   - pytest=9.1.1
@@ -270,6 +271,7 @@ dependencies:
   - pixman=0.46.4
   - platformdirs=4.13.0
   - pluggy=1.7.0
+  - polars-runtime-32=1.44.2
   - poppler-data=0.4.12
   - prettytable=3.18.0
   - prompt-toolkit=3.0.53
