@@ -156,6 +156,9 @@ async function jupyterCells(layout, options, assets) {
     figFormat: format.execute["fig-format"],
     figDpi: format.execute["fig-dpi"],
     figPos: format.render["fig-pos"],
+    // Both are set for the notebook from which another page embeds a cell.
+    preserveCellMetadata: format.render["notebook-preserve-cells"] === true,
+    preserveCodeCellYaml: format.render["produce-source-notebook"] === true,
   });
   // Quarto would load two libraries from another host for a plain table.
   const needed = dependencies && { ...dependencies, jsWidgets: hasScripts };

@@ -9,6 +9,7 @@ from chiffres.adoption.likelihood import ranked
 from chiffres.adoption.nearby import Nearby
 from chiffres.base.findings import BookError, Place
 from chiffres.base.report import Report
+from chiffres.gate.typed.allowed import allowed_among
 from chiffres.gate.typed.chapter import Tally, TypedNumbers
 from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.code.r_parser import RParser
@@ -48,6 +49,7 @@ def scan(paths: Iterable[Path], lang: str) -> Report:
         of_project = project.config.get("lang", "") if project else ""
         own_lang = str(lang or chapter.metadata.get("lang") or of_project)
         tally = TypedNumbers(own_lang, project, r).chapter(chapter, {})
+        tally.findings -= allowed_among(tally.findings, project)
         report.findings += ranked(tally.findings, Nearby(chapter), own_lang)
         total.add(tally)
     report.notices += total.notices

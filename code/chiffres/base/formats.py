@@ -2,21 +2,34 @@
 
 import re
 import sys
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cache
 
 from babel import Locale
-from babel.numbers import format_decimal, get_decimal_symbol
+from babel.numbers import format_decimal, get_currency_symbol, get_decimal_symbol, is_currency
 
 Scalar = int | float | str
 
 NARROW_SPACE = "\u202f"
 MINUS = "\u2212"
 FORMAT = re.compile(
-    r"(\+?|=(?=p\d))(?:(pct|dec|eur|pts|sci|p)([0-6]?)|(int|frac|plain|auto|text))(!?)"
+    r"(\+?|=(?=p\d))(?:(?!int)([a-z]{3}|p)([0-6]?)|(int|frac|plain|auto|text|date|month))(!?)"
 )
-KNOWN = "pct, dec, eur, pts, sci or p followed by 0 to 6 decimals, int, frac, plain, auto or text"
+# Any other three letters are a currency's code.
+WITH_DIGITS = ("pct", "dec", "pts", "sci", "sig", "p")
+KNOWN = (
+    "pct, dec, pts, sci, sig, p or a currency such as eur or usd, followed by 0 to 6; "
+    "int, frac, plain, auto, text, date or month"
+)
+# Stands for a format where inline code is shown as stock Quarto shows it.
+STOCK = "stock"
+# As Python and knitr write a number: -1.5e-07, np.float64(2.5), 1.5\times 10^{5}, 10^{5}.
+STOCK_NUMBER = re.compile(
+    r"(?:np\.\w+\(|\\ensuremath\{)?(-?)(\d+\.?\d*)??"
+    r"(?:e([-+]\d+)|(?:\\times )?10\^\{(-?\d+)\})?[)}]?"
+)
 MAX_DECIMALS = 6
 TRUTHS = {"fr": ("faux", "vrai")}
 # Room for every digit of the largest float.
@@ -39,6 +52,19 @@ def locale_of(lang: str) -> Locale:
     return Locale.parse(lang.replace("-", "_"))
 
 
+def is_money(kind: str | None) -> bool:
+    """Whether these letters of a format name a currency, as "usd" does."""
+    if not kind or kind in WITH_DIGITS or len(kind) != 3 or kind == "int":
+        return False
+    return kind == "eur" or is_currency(kind.upper())
+
+
+def is_format(spec: str) -> bool:
+    """Whether a quote may name this format."""
+    match = FORMAT.fullmatch(spec)
+    return bool(match and (match[4] or match[2] in WITH_DIGITS or is_money(match[2])))
+
+
 def display(value: Scalar, spec: str, lang: str) -> str:
     """The value as the book shows it in this format and language.
 
@@ -46,11 +72,13 @@ def display(value: Scalar, spec: str, lang: str) -> str:
     Example: `display(0.7976, "pct1", "fr")` gives "79,8 %".
     """
     match = FORMAT.fullmatch(spec)
-    if not match:
+    if not match or not is_format(spec):
         raise FormatError(f"unknown format '{spec}': use {KNOWN}")
     sign, kind, decimals = match[1], match[2] or match[4], int(match[3] or 0)
     if isinstance(value, bool) and kind in ("text", "auto"):
         return TRUTHS.get(lang[:2], ("false", "true"))[value]
+    if kind in ("date", "month"):
+        return _date(value, kind, locale_of(lang))
     if isinstance(value, str):
         if kind not in ("text", "auto"):
             raise FormatError(f"the format '{spec}' is for numbers, and this value is text")
@@ -59,6 +87,8 @@ def display(value: Scalar, spec: str, lang: str) -> str:
         raise FormatError("the format 'text' is for text, and this value is a number")
     if kind in ("dec", "p") and not match[3]:
         raise FormatError(f"say how many decimals, as in {kind}2")
+    if kind == "sig" and not decimals:
+        raise FormatError("say how many significant digits, as in sig2")
     if kind == "p" and not (0 <= value <= 1 and decimals):
         raise FormatError(
             f"the format '{spec}' is for a probability, with decimals: this is {value}"
@@ -71,7 +101,7 @@ def display(value: Scalar, spec: str, lang: str) -> str:
         number, locale = Decimal(str(value + 0)), locale_of(lang)
         if kind == "p":
             return _p_value(number, decimals, locale, with_relation=bool(sign))
-        if kind in ("pct", "dec", "eur", "pts") and not match[5]:
+        if (kind in ("pct", "dec", "pts") or is_money(kind)) and not match[5]:
             decimals = _enough_decimals(abs(number), kind, decimals)
         text = _magnitude(abs(number), kind, decimals, locale)
     if not re.search("[1-9]", text):
@@ -96,6 +126,8 @@ def inline_format(value: Scalar, code: str) -> str:
 
 def read_back(text: str, spec: str, lang: str) -> float | None:
     """The inverse of `display`, to the digits that it showed. None if the text is no number."""
+    if spec == STOCK and (stock := STOCK_NUMBER.fullmatch(text)) and any(stock.groups()[1:]):
+        return float(f"{stock[1]}{stock[2] or 1}e{stock[3] or stock[4] or 0}")
     mark = get_decimal_symbol(locale_of(lang))
     parts = re.fullmatch(r"\D*?(\d[\d\s.,'’]*)(?:/(\d+)|×\s10([⁻⁰¹²³⁴-⁹]+))?\D*", text)
     if not parts or "text" in spec:
@@ -106,8 +138,21 @@ def read_back(text: str, spec: str, lang: str) -> float | None:
     )
     if "pct" in spec or "pts" in spec:
         power -= 2
-    sign = "-" if MINUS in text else ""
+    sign = "-" if MINUS in text or text.startswith("-") else ""
     return float(f"{sign}{digits}e{power}") / int(parts[2] or 1)
+
+
+def _date(value: Scalar, kind: str, locale: Locale) -> str:
+    # Slow to import, and a kernel seldom needs it.
+    from babel.dates import format_date, format_skeleton
+
+    try:
+        day = datetime.fromisoformat(value if isinstance(value, str) else "")
+    except ValueError:
+        raise FormatError(f"the format '{kind}' is for a date, and this is {value!r}") from None
+    if kind == "month":
+        return format_skeleton("yMMMM", day, locale=locale)
+    return format_date(day, "long", locale)
 
 
 def _enough_decimals(number: Decimal, kind: str, decimals: int) -> int:
@@ -138,9 +183,12 @@ def _digits(number: Decimal, decimals: int, locale: Locale) -> str:
     return format_decimal(round(number, decimals), pattern, locale)
 
 
-def _with_unit(digits: str, pattern: str) -> str:
+def _with_unit(digits: str, pattern: str, currency: str = "") -> str:
     """Put the digits in one of the locale's patterns, such as '#,##0.00 ¤'."""
-    shape = pattern.partition(";")[0].replace("¤", "€").replace("\xa0", NARROW_SPACE)
+    shape = pattern.partition(";")[0]
+    if currency[-1:].isalpha():
+        shape = shape.replace("¤#", "¤\xa0#")
+    shape = shape.replace("¤", currency).replace("\xa0", NARROW_SPACE)
     return re.sub(r"[#0][#0,.]*", digits, shape)
 
 
@@ -149,9 +197,16 @@ def _magnitude(number: Decimal, kind: str, decimals: int, locale: Locale) -> str
         case "pct":
             digits = _digits(number * 100, decimals, locale)
             return _with_unit(digits, locale.percent_formats[None].pattern)
-        case "eur":
+        case _ if is_money(kind):
+            symbol = "€" if kind == "eur" else get_currency_symbol(kind.upper(), locale)
             digits = _digits(number, decimals, locale)
-            return _with_unit(digits, locale.currency_formats["standard"].pattern)
+            return _with_unit(digits, locale.currency_formats["standard"].pattern, symbol)
+        case "sig":
+            number = Context(prec=decimals, rounding=ROUND_HALF_UP).plus(number)
+            places = max(0, decimals - 1 - number.adjusted()) if number else 0
+            if places > MAX_DECIMALS:
+                return _magnitude(number, "sci", decimals - 1, locale)
+            return _digits(number, places, locale)
         case "pts":
             points = round(number * 100, decimals)
             unit = "point" if locale.plural_form(points) == "one" else "points"

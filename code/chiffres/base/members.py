@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 MAX_MEMBERS = 400
@@ -16,6 +17,19 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
     # One key for each row, or None if the first columns name the rows.
     keys: Sequence[Any] | None
+
+
+class Pairs(NamedTuple):
+    """R's vector or list, whose names may repeat."""
+
+    keys: Sequence[Any]
+    items: Sequence[Any]
+
+
+def is_instance(value: Any, module: str, *classes: str) -> bool:
+    """Whether the value is of one of this module's classes. It never imports the module."""
+    loaded = sys.modules.get(module)
+    return bool(loaded) and isinstance(value, tuple(getattr(loaded, name) for name in classes))
 
 
 def slug(key: Any) -> str:
@@ -29,13 +43,29 @@ def slug(key: Any) -> str:
     return re.sub(r"\W+", "_", text).strip("_") or "_"
 
 
-def _is_missing(value: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    is_nan = isinstance(value, numbers.Real) and not math.isfinite(value)
-    return value is None or is_nan or bool(pandas and value is pandas.NA)
+def why_missing(value: Any) -> str:
+    """The word "missing" for None, NaN and their like, "infinite" for an infinity, or else ""."""
+    if isinstance(value, float | Decimal) or is_instance(value, "numpy", "floating"):
+        return "missing" if math.isnan(value) else "infinite" if math.isinf(value) else ""
+    is_missing = value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant")
+    return "missing" if is_missing else ""
 
 
-def _as_table(frame: Any) -> Table:
+def polars_cells(column: Any) -> list[Any]:
+    """The cells of a Polars Series. As in pandas, a missing number is NaN."""
+    if column.dtype.is_float():
+        # Through text, or 0.1015 in single precision would round down.
+        return [float(cell or "nan") for cell in column.cast(str).to_list()]
+    missing = math.nan if column.dtype.is_numeric() else None
+    return [missing if cell is None else cell for cell in column.to_list()]
+
+
+def _polars_table(frame: Any) -> Table:
+    columns = map(polars_cells, frame.get_columns())
+    return Table(frame.columns, list(zip(*columns, strict=True)), None)
+
+
+def _pandas_table(frame: Any) -> Table:
     is_counted = frame.index.names == [None] and set(frame.index) == set(range(len(frame)))
     rows = list(frame.itertuples(index=False, name=None))
     return Table(list(frame.columns), rows, None if is_counted else list(frame.index))
@@ -52,7 +82,7 @@ def _cells(table: Table) -> Iterator[tuple[tuple[Any, ...], Any]]:
     numeric = [
         at
         for at in range(first, len(columns))
-        if any(isinstance(row[at], numbers.Real) for row in rows)
+        if any(isinstance(row[at], numbers.Real | Decimal) for row in rows)
     ]
     for key, row in zip(keys, rows, strict=True):
         for at in numeric:
@@ -60,40 +90,62 @@ def _cells(table: Table) -> Iterator[tuple[tuple[Any, ...], Any]]:
 
 
 def _children(value: Any) -> Iterator[tuple[Any, Any]] | None:
+    """None for what is not a container that we know: each has its own order of iteration."""
     if isinstance(value, Table):
         return _cells(value)
-    if hasattr(value, "itertuples"):
-        return _cells(_as_table(value))
+    if isinstance(value, Pairs):
+        return zip(value.keys, value.items, strict=True)
+    if is_instance(value, "pandas", "DataFrame"):
+        return _cells(_pandas_table(value))
+    if is_instance(value, "polars", "DataFrame"):
+        return _cells(_polars_table(value))
+    if is_instance(value, "polars", "Series"):
+        cells = polars_cells(value)
+        return enumerate(cells, 1) if len(cells) != 1 else iter([((), cells[0])])
     if isinstance(value, Mapping):
         return iter(value.items())
-    if isinstance(value, str) or getattr(value, "size", None) == 1:
+    if isinstance(value, str | bytes) or getattr(value, "size", None) == 1:
         return None
-    if hasattr(value, "items"):
-        return ((key, item) for key, item in value.items())
-    if isinstance(value, Sequence) or getattr(value, "shape", ()) != ():
-        return enumerate(value, 1)
-    return None
+    if is_instance(value, "pandas", "Series"):
+        return iter(value.items())
+    if is_instance(value, "numpy", "matrix"):
+        return enumerate(value.A, 1)
+    is_array = is_instance(value, "numpy", "ndarray") or is_instance(value, "pandas", "Index")
+    is_array |= is_instance(value, "pandas.api.extensions", "ExtensionArray")
+    return enumerate(value, 1) if is_array or isinstance(value, Sequence) else None
 
 
-def _members(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _members(name: str, keys: str, value: Any) -> Iterator[tuple[str, str, Any]]:
+    """Each member's name, its keys as the author would write them, and its value."""
     children = _children(value)
     if children is None:
-        yield name, value
+        yield name, keys, value
     for key, child in children or ():
-        if not _is_missing(child):
-            yield from _members(name if key == () else f"{name}.{slug(key)}", child)
+        if isinstance(key, tuple) and not key:
+            yield from _members(name, keys, child)
+        else:
+            written = ", ".join(map(str, key)) if isinstance(key, tuple) else key
+            yield from _members(f"{name}.{slug(key)}", f"{keys}[{written}]", child)
 
 
 def members(name: str, value: Any) -> list[tuple[str, Any]]:
     """Each value in a mapping, a sequence or a table, with its name. A single value gives itself.
 
+    Missing members are listed too. Raises ValueError if two members would have one name.
     Example: `members("auc", {"Forêt": 0.7})` gives `[("auc.foret", 0.7)]`.
     """
-    found = []
-    for member in _members(name, value):
-        found.append(member)
-        if len(found) > MAX_MEMBERS:
+    found, keys_of, count = [], dict[str, str](), 0
+    for member, keys, item in _members(name, "", value):
+        if member in keys_of:
+            raise ValueError(
+                f"its members {keys_of[member]} and {keys} would both be named '{member}'; "
+                "give them keys that differ by a letter or a digit, as 'minus_1' and '1'"
+            )
+        keys_of[member] = keys
+        found.append((member, item))
+        count += not why_missing(item)
+        if count > MAX_MEMBERS:
             raise ValueError(f"it holds more than {MAX_MEMBERS} values")
-    if not found:
+    if not count and name not in keys_of:
         raise ValueError("it holds no value")
     return found

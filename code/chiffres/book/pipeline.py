@@ -193,6 +193,7 @@ def _value_faults(book: Book) -> Iterator[Finding]:
 
 
 def _resolve(book: Book) -> None:
+    lang, settings = book.project.lang, book.project.settings
     for chapter in book.chapters:
         for quote in (quote for passage in chapter.passages for quote in passage.quotes):
             known = quote in book.values.inline or (
@@ -200,7 +201,7 @@ def _resolve(book: Book) -> None:
             )
             if (known or book.has_all_values) and (chapter.is_ours or not quote.language):
                 try:
-                    book.quotations[quote] = resolve(quote, book.values, book.project.lang)
+                    book.quotations[quote] = resolve(quote, book.values, lang, settings=settings)
                 except BookError as error:
                     book.faults.append(error.finding)
     for typo in (typo for passage in book.passages for typo in passage.misspelt):

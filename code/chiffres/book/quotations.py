@@ -1,20 +1,22 @@
 """Joins a quote to its value, and writes that value with the escapes that its place needs."""
 
-import operator
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from typing import Any
 
 from chiffres.base.findings import BookError, suggestion
-from chiffres.base.formats import MINUS, FormatError, default_format, display, inline_format
+from chiffres.base.formats import MINUS, STOCK, default_format, display, inline_format
 from chiffres.base.markdown import PUNCTUATION, markdown_text
+from chiffres.book.expressions import evaluate
 from chiffres.book.origins import ranges
 from chiffres.book.values import Value, Values
 from chiffres.kernel.recording import scalar
 from chiffres.parse.blocks import LANGUAGES
 from chiffres.parse.markup import Quote
 
-SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+# A number that stock writes with no Markdown in it.
+PLAIN_NUMBER = re.compile(r"[\w.,()+-]+")
 GRID_TABLE = re.compile(r"^\+[-=:]{3}", re.MULTILINE)
 
 
@@ -38,6 +40,8 @@ class Quotation:
     # What a reader who chose R sees in its place, if the whole sentence can switch to R.
     in_r: "Quotation | None" = None
     differs_in_r: bool = False
+    # Whether the page keeps to the displayed text, by the setting `hide-unrounded`.
+    hides_unrounded: bool = False
 
     @property
     def key(self) -> str:
@@ -65,6 +69,8 @@ class Quotation:
             data["whose"] = "python"
             if self.in_r:
                 data["r"] = self.in_r.text
+        if self.hides_unrounded:
+            return {name: text for name, text in data.items() if name not in ("exact", "twin")}
         return data
 
     @property
@@ -75,7 +81,9 @@ class Quotation:
     @property
     def is_code_output(self) -> bool:
         """Whether it is written unescaped: inline code's Markdown, or its text in math or code."""
-        is_text = bool(self.quote.language) and isinstance(self.value.value, str)
+        is_text = self.spec == STOCK or bool(
+            self.quote.language and isinstance(self.value.value, str)
+        )
         return self.value.is_markdown or (is_text and self.quote.context in ("code", "math"))
 
 
@@ -87,34 +95,46 @@ def _source_of(value: Value) -> dict[str, str]:
     return data
 
 
-def _value_of(terms: list[str], values: Values, language: str) -> Value | None:
-    """The value of a name, or of two operands and a sign, in this language if one is given.
+def _value_of(quote: Quote, values: Values, language: str) -> Value | None:
+    """The value of a quote's name or arithmetic, in this language if one is given.
 
     An operand that the language lacks keeps its only value. None if the language has no operand.
     """
-    if len(terms) == 1:
-        return values.get(terms[0], language)
-    found = {name: values.get(name, language) or values.get(name) for name in terms[::2]}
-    operands = tuple(filter(None, found.values()))
+    text = " ".join(quote.terms)
+    if quote.names == [text]:
+        return values.get(text, language)
+    found = {n: v for n in quote.names if (v := values.get(n, language) or values.get(n))}
+    operands = tuple(found.values())
     if language and language not in {value.origin for value in operands}:
         return None
-    left, right = (v.value if (v := found[term]) else int(term) for term in terms[::2])
-    if isinstance(left, str) or isinstance(right, str) or (terms[1] == "/" and not right):
-        raise FormatError(f"{left!r} {terms[1]} {right!r} is not a number")
+    number = scalar(evaluate(text, lambda name: found[name].value))
     first = min(operands, key=lambda v: (v.origin != (language or "python"), not v.is_computed))
-    # Adding 0 turns a boolean into a number. Decimals keep 0.3 - 0.1 at 0.2.
-    number = scalar(SIGNS[terms[1]](Decimal(str(left + 0)), Decimal(str(right + 0))))
     differs = next((value.differs for value in operands if value.differs), "")
     is_shown = all(value.source.is_shown for value in operands if value.is_computed)
     source = first.source._replace(is_shown=is_shown)
-    return replace(first, name=" ".join(terms), value=number, differs=differs, computed_at=source)
+    return replace(first, name=text, value=number, differs=differs, computed_at=source)
 
 
-def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quotation:
+def _as_stock(value: Value) -> Value:
+    """A number from inline code, with the other formats' texts where stock's differ."""
+    texts = value.stock_texts
+    others = tuple((rank, text) for rank, text in enumerate(texts) if text != texts[0])
+    return replace(value, by_format=others, is_markdown=not all(map(PLAIN_NUMBER.fullmatch, texts)))
+
+
+def resolve(
+    quote: Quote,
+    values: Values,
+    lang: str,
+    reading: str = "",
+    settings: Mapping[str, Any] | None = None,
+) -> Quotation:
     """The quote's value and text. Raises `BookError` if it is unknown or cannot be shown there.
 
     `lang` is the book's human language. `reading` asks for Python's or R's value.
+    `settings` are the project's.
     """
+    settings = settings or {}
 
     def refuse(message: str, fix: str = "") -> BookError:
         return BookError(quote.place, message, fix, "value", quote.sentence)
@@ -124,6 +144,9 @@ def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quota
     languages = [word for word in rest if word in LANGUAGES]
     if not quote.language and (not quote.names or len(specs) > 1 or len(languages) > 1):
         raise refuse("cannot read this quote", "write {{< val name format >}}")
+    for name in quote.names:
+        if why := values.why_missing(name, "".join(languages) or reading):
+            raise refuse(why, "compute it, or leave it out of the sentence")
     if unknown := [name for name in quote.names if name not in values.by_name]:
         fix = "list it under '#| record:' in the chunk that computes it, or under '#| given:'"
         raise refuse(f"unknown value '{unknown[0]}'{suggestion(unknown[0], values.by_name)}", fix)
@@ -132,15 +155,18 @@ def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quota
         if quote.language:
             value = values.inline[quote]
             specs, name = [inline_format(value.value, quote.expression)], value.name
-        elif found := _value_of(terms, values, pin):
+            if value.stock_texts and not settings.get("format-inline"):
+                value, specs = _as_stock(value), [STOCK]
+        elif found := _value_of(quote, values, pin):
             value, other = found, "python" if found.origin == "r" else "r"
-            twin = _value_of(terms, values, other) if value.is_computed else None
+            twin = _value_of(quote, values, other) if value.is_computed else None
         else:
             raise refuse(f"'{name}' is not recorded in {pin}")
         usual = values.usual_format(name)
         spec = specs[0] if specs else usual or default_format(value.value, value.name)
-        text = display(value.value, spec, lang)
-    except FormatError as error:
+        is_stock = quote.language and spec == STOCK
+        text = value.stock_texts[0] if is_stock else display(value.value, spec, lang)
+    except ValueError as error:
         raise refuse(f"cannot show '{name}': {error}") from None
     unsafe = isinstance(value.value, str) and re.search(r"[^\w .,;:!?()/'’+=*-]", text)
     if unsafe and not quote.language and quote.context in ("code", "math"):
@@ -148,7 +174,9 @@ def resolve(quote: Quote, values: Values, lang: str, reading: str = "") -> Quota
     source = quote.passage.text
     if GRID_TABLE.search(source, source.rfind("\n\n", 0, quote.start) + 1, quote.start):
         raise refuse("a value would break the columns of a grid table", "use a pipe table")
-    return Quotation(quote, value, spec, text, twin, pin)
+    return Quotation(
+        quote, value, spec, text, twin, pin, hides_unrounded="hide-unrounded" in settings
+    )
 
 
 def attribute_text(text: str) -> str:
@@ -161,7 +189,7 @@ def attribute_text(text: str) -> str:
 def _math(text: str) -> str:
     # In \text, the decimal comma is neither lost nor followed by a space.
     parts = re.split(r"[\u202f\xa0]", text.removeprefix(MINUS))
-    words = (r"\text{" + re.sub(r"[%_]", r"\\\g<0>", part) + "}" for part in parts)
+    words = (r"\text{" + re.sub(r"[%_$]", r"\\\g<0>", part) + "}" for part in parts)
     sign = "-" if text.startswith(MINUS) else ""
     return "{" + sign + r"\,".join(words) + "}"
 

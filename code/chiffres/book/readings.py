@@ -34,7 +34,7 @@ def _in_r(quotation: Quotation, book: Book) -> Quotation | None:
     if not quotation.twin:
         return None
     try:
-        return resolve(quotation.quote, book.values, book.project.lang, "r")
+        return resolve(quotation.quote, book.values, book.project.lang, "r", book.project.settings)
     except BookError as error:
         book.faults.append(replace(error.finding, message=f"in R, {error.finding.message}"))
         return None

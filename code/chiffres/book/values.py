@@ -35,6 +35,8 @@ class Value:
     # For inline code: whether its text is Markdown, and its text in the formats where it differs.
     is_markdown: bool = False
     by_format: tuple[tuple[int, Scalar], ...] = ()
+    # For a number from inline code: what stock Quarto writes, in each format or once for all.
+    stock_texts: tuple[str, ...] = ()
     format: str = ""
     # The name of the dict, vector or table that it was recorded with.
     container: str = ""
@@ -61,6 +63,8 @@ class Values:
     def __init__(self) -> None:
         self.by_name: dict[str, dict[str, Value]] = {}
         self.inline: dict[Quote, Value] = {}
+        # The members of containers that have no value: by name, then by language, why not.
+        self.missing: dict[str, dict[str, str]] = {}
         # Each fault, with the name of the value that it is about.
         self.faults: list[tuple[str, Finding]] = []
 
@@ -73,6 +77,13 @@ class Values:
         if language:
             return origins.get(language)
         return origins.get("python") or next(iter(origins.values()), None)
+
+    def why_missing(self, name: str, language: str = "") -> str:
+        """As "'auc.knn' is infinite in R", if this language, or else any, has no value for it."""
+        for origin, why in self.missing.get(name, {}).items():
+            if language in ("", origin):
+                return f"'{name}' is {why} in {origin.capitalize()}"
+        return ""
 
     def _refuse(self, value: Value, message: str, fix: str) -> None:
         self.faults.append((value.name, Finding(value.place, "value", message, fix)))
@@ -87,7 +98,9 @@ class Values:
         for other in origins.values():
             if {other.origin, value.origin} != {"python", "r"}:
                 message = f"'{value.name}' is recorded twice: first at {other.place}"
-                self._refuse(value, message, "give each value its own name")
+                self._refuse(
+                    value, message, "give each value its own name" + _or_prefix(value, other)
+                )
                 return
         origins[value.origin] = value
 
@@ -98,7 +111,7 @@ class Values:
         elif first.value != value.value:
             message = f"'{value.name}' is given as {value.value} here"
             message += f", and as {first.value} at {first.place}"
-            self._refuse(value, message, "make them the same")
+            self._refuse(value, message, "make them the same" + _or_prefix(value, first))
         elif not first.chunk or not first.format:
             kept = first if first.chunk else value
             self.by_name[value.name][GIVEN] = replace(kept, format=first.format or value.format)
@@ -122,6 +135,15 @@ class Values:
                 self.inline[quote] = value
             else:
                 self.add(value)
+        for event in (e for events in result.steps for e in events if e["type"] == "missing"):
+            for name, why in event["members"].items():
+                self.missing.setdefault(absolute(name, unit.prefix), {})[unit.language] = why
+
+
+def _or_prefix(one: Value, other: Value) -> str:
+    if one.chapter == other.chapter:
+        return ""
+    return ", or, if two pages have the same file name, set 'prefix:' in the front matter of one"
 
 
 def _values_in(unit: Unit, result: Result) -> Iterator[tuple[Value, Question]]:
@@ -141,6 +163,7 @@ def _values_in(unit: Unit, result: Result) -> Iterator[tuple[Value, Question]]:
                     chapter=unit.chapter,
                     is_markdown=bool(event.get("markdown")),
                     by_format=tuple((rank, text) for rank, text in event.get("by_format", ())),
+                    stock_texts=tuple(event.get("texts", ())),
                 )
                 yield value, Question(position, 0, step.code.strip(), "")
 

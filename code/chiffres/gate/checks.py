@@ -13,6 +13,7 @@ from chiffres.gate.claims import Claims
 from chiffres.gate.committed import committed_findings
 from chiffres.gate.drift import Drift
 from chiffres.gate.references import broken_references
+from chiffres.gate.typed.allowed import allowed_among
 from chiffres.gate.typed.book import typed_numbers
 from chiffres.gate.typed.units import wrong_units
 from chiffres.gate.unshowable import unshowable_outputs
@@ -30,7 +31,8 @@ def check_sources(book: Book) -> Report:
     names = {chapter.name for chapter in book.chapters}
     values = [value for value in book.values if value.chapter in names]
     agreement = Agreement(book.values, names)
-    report.findings += typed.findings
+    allowed = allowed_among(typed.findings, book.project)
+    report.findings += typed.findings - allowed
     report.notices += typed.notices
     report.findings += wrong_units(book.quotations.values())
     report.findings += claims.findings(book.marks, book.has_all_values)
@@ -63,6 +65,11 @@ def check_sources(book: Book) -> Report:
         "declared different and not compared": len(agreement.not_compared),
         "marked facts": typed.facts,
         "marked examples": typed.examples,
+        "allowed numbers": len(allowed),
+        "values left out of the lock": sum(quote.varies for quote in book.quotations),
+        "outputs left out of the lock": sum(
+            bool(c.varies) for x in book.chapters for c in x.chunks
+        ),
         "given values": sum(value.origin == GIVEN for value in values),
     }
     frozen.excuse(report, book.project.root, book.is_whole and not book.faults)

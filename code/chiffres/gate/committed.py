@@ -19,7 +19,9 @@ NOISE = 1e-7
 
 def _values(events: list[Event]) -> list[dict[str, object]]:
     kept = (event for event in events if event["type"] in ("value", "inline"))
-    return [{key: item for key, item in event.items() if item or key == "value"} for event in kept]
+    # Stock's text for a number may hold its last bits, which another processor changes.
+    plain = ({**event, "texts": None} for event in kept)
+    return [{key: item for key, item in event.items() if item or key == "value"} for event in plain]
 
 
 def _is_close(one: object, other: object) -> bool:
@@ -57,6 +59,8 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
             f"{n} changed" for n in sorted(names) if ours.get(n, ABSENT) != theirs.get(n, ABSENT)
         )
     for step, events, kept in zip(unit.steps, fresh.steps, committed.steps, strict=True):
+        if step.varies:
+            continue
         if not _same_values(_values(events), _values(kept)):
             yield f"{step.place()} gives other values"
         elif not is_migrated and _shown(step, events) != _shown(step, kept):

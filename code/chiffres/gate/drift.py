@@ -30,7 +30,7 @@ def by_key(quotations: Iterable[Quotation]) -> dict[str, list[Quotation]]:
     """The quotations by their key in the lock. The tool's own counts are not locked."""
     grouped: dict[str, list[Quotation]] = {}
     for quotation in quotations:
-        if quotation.value.origin != COUNTED:
+        if quotation.value.origin != COUNTED and not quotation.quote.varies:
             grouped.setdefault(quotation.key, []).append(quotation)
     return grouped
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from chiffres.base.files import digest
 from chiffres.book.contents import Book
 from chiffres.book.outputs import Shown, shown_by
+from chiffres.book.timings import without_timings
 from chiffres.kernel.figures import series_line
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.run.units import options_in
@@ -75,7 +76,7 @@ def _raw_lines(shown: Shown) -> Iterator[str]:
     elif shown.kind in ("rich", "markdown"):
         yield from _without_markup(shown.text).split("\n")
     else:
-        yield from shown.text.split("\n")
+        yield from without_timings(shown).split("\n")
 
 
 def lines_of(outputs: Iterable[Shown]) -> list[str]:
@@ -95,6 +96,8 @@ def lines_of(outputs: Iterable[Shown]) -> list[str]:
 
 
 def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
+    if chunk.varies:
+        return [f"(varies: {chunk.varies})"]
     events = book.events.get(chunk, [])
     formats = enumerate(chapter.formats.values())
     found = (

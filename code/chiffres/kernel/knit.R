@@ -70,7 +70,8 @@ run_inline <- function() {
   )
   check_draws()
   if (length(value) == 1 && is_number(value)) {
-    ask("number", value = scalar(value))
+    texts <- in_each_format(\() paste(knitr::knit_hooks$get("inline")(value), collapse = ""))
+    ask("number", value = scalar(value), texts = texts)
   } else {
     is_markdown <- state$step$markdown || inherits(value, c("AsIs", "knit_asis"))
     if (inherits(value, "knit_asis")) value <- knitr::sew(value, inline = TRUE)

@@ -70,12 +70,21 @@ class Recorded(TypedDict):
     of: NotRequired[str]
 
 
+class Missing(TypedDict):
+    """The members of a recorded container that have no value: "missing" or "infinite", by name."""
+
+    type: Literal["missing"]
+    members: dict[str, str]
+
+
 class Inline(TypedDict):
     """What inline code gave."""
 
     type: Literal["inline"]
     value: Scalar
     markdown: NotRequired[bool]
+    # For a number: what stock Quarto writes for it, in each format or once for all.
+    texts: NotRequired[list[str]]
     # The rank and the value for each format in which it gave something else.
     by_format: NotRequired[list[list[Any]]]
 
@@ -158,7 +167,7 @@ class Migrated(TypedDict):
 
 
 Event = (
-    Recorded | Inline | Error | Warned | UsedChance | Reseeded | Output
+    Recorded | Missing | Inline | Error | Warned | UsedChance | Reseeded | Output
     | Knitted | Headers | Widgets | Stopped | Migrated
 )  # fmt: skip
 

@@ -12,6 +12,7 @@ from importlib import import_module
 from types import FrameType
 from typing import Any
 
+from chiffres.base.members import is_instance
 from chiffres.kernel import figures
 from chiffres.kernel.chance import ChanceWatch
 from chiffres.kernel.channel import channel, emit
@@ -22,7 +23,7 @@ from chiffres.kernel.quarto_setup import run_setup_cell
 from chiffres.kernel.recording import depends, emit_value, scalar
 from chiffres.kernel.seeds import Seeds
 from chiffres.kernel.session import Session
-from chiffres.kernel.tables import pandas_table
+from chiffres.kernel.tables import pandas_table, polars_table
 
 MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
@@ -101,9 +102,11 @@ class PythonSession(Session):
         plain = value.item() if is_numpy else value
         if isinstance(plain, bool):
             return {"type": "inline", "value": str(plain)}
-        if isinstance(plain, numbers.Real | Decimal | str):
+        if isinstance(plain, str):
             return {"type": "inline", "value": scalar(value)}
         data = self._jupyter_format(value)[0]
+        if isinstance(value, numbers.Real | Decimal) and list(data) == ["text/plain"]:
+            return {"type": "inline", "value": scalar(value), "texts": [data["text/plain"]]}
         if text := data.get("text/markdown"):
             return {"type": "inline", "value": text, "markdown": True}
         if text := data.get("text/latex") if "text/html" not in data else None:
@@ -129,8 +132,10 @@ class PythonSession(Session):
 
     def _format(self, shown: Any, *arguments: Any, **keywords: Any) -> tuple[Any, Any]:
         data, metadata = self._jupyter_format(shown, *arguments, **keywords)
-        pandas, module = sys.modules.get("pandas"), sys.modules.get("matplotlib.figure")
-        if self.request["table"] and pandas and isinstance(shown, pandas.DataFrame | pandas.Series):
+        module = sys.modules.get("matplotlib.figure")
+        if self.request["table"] and is_instance(shown, "polars", "DataFrame", "Series"):
+            data["text/html"] = polars_table(shown, self.lang)
+        elif self.request["table"] and is_instance(shown, "pandas", "DataFrame", "Series"):
             data["text/html"] = pandas_table(shown, self.lang)
         elif module and isinstance(shown, module.Figure) and len(data) > 1:
             metadata["chiffres"] = {

@@ -8,7 +8,7 @@ from typing import Any
 
 import rpy2.rinterface as r
 
-from chiffres.base.members import Table
+from chiffres.base.members import Pairs, Table
 from chiffres.kernel import chance
 from chiffres.kernel.channel import emit
 from chiffres.kernel.figures import series_line
@@ -24,9 +24,12 @@ SET_BY_R = ("R_HOME", "R_LIBS_USER", "R_LIBS_SITE")
 def _from_r(value: object) -> object:
     if not isinstance(value, dict):
         return value
+    if "missing" in value:
+        return float(value["missing"])
     if "rows" in value:
-        return Table(**value)
-    return dict(zip(value["keys"], map(_from_r, value["items"]), strict=True))
+        rows = [list(map(_from_r, row)) for row in value["rows"]]
+        return Table(value["columns"], rows, value["keys"])
+    return Pairs(value["keys"], list(map(_from_r, value["items"])))
 
 
 class RSession(Session):
@@ -97,8 +100,8 @@ class RSession(Session):
     def _fmt(self, value: object, spec: str) -> str:
         return self.fmt(value, spec)
 
-    def _number(self, value: object) -> None:
-        emit({"type": "inline", "value": scalar(value)})
+    def _number(self, value: object, texts: list[str]) -> None:
+        emit({"type": "inline", "value": scalar(value), "texts": texts})
 
     def _column(self, cells: list[Any]) -> list[str]:
         numbers = [None if cell == "NA" else float(cell) for cell in cells]

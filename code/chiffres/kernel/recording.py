@@ -4,12 +4,13 @@ import math
 import numbers
 import os
 from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from chiffres.base.formats import FORMAT, Scalar
-from chiffres.base.members import members
+from chiffres.base.formats import Scalar, is_format
+from chiffres.base.members import is_instance, members, why_missing
 from chiffres.kernel.channel import emit
 from chiffres.kernel.protocol import Recorded
 
@@ -17,8 +18,11 @@ from chiffres.kernel.protocol import Recorded
 def scalar(value: Any) -> Scalar:
     """The value as it is stored: one finite number of 12 significant digits, or one line of text.
 
-    Raises TypeError or ValueError for anything else.
+    A date is text, as 2020-03-09. Raises TypeError or ValueError for anything else.
     """
+    if is_instance(value, "numpy", "generic", "ndarray") and value.dtype.kind in "mM":
+        # In nanoseconds, `item` would give a bare integer.
+        value = value.astype(f"{value.dtype.kind}8[us]")
     if getattr(value, "size", None) == 1 and hasattr(value, "item"):
         is_short = getattr(value, "dtype", None) in ("float16", "float32")
         # Widened as it is, 0.1015 in single precision would round down.
@@ -29,10 +33,16 @@ def scalar(value: Any) -> Scalar:
         )
     if isinstance(value, str):
         return " ".join(value.split())
+    if isinstance(value, date):
+        return f"{value:%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
     if isinstance(value, numbers.Integral):
         return value if isinstance(value, bool) else int(value)
     if not isinstance(value, numbers.Real | Decimal):
-        raise TypeError(f"a value must be one number or one string, not {type(value).__name__}")
+        kind = f"{type(value).__module__.partition('.')[0]}.{type(value).__name__}"
+        raise TypeError(
+            f"a value must be one number, string or date, not {kind.removeprefix('builtins.')}; "
+            "to record several, use a list, a dictionary, a NumPy array or a data frame"
+        )
     number = float(value)
     if not math.isfinite(number):
         raise ValueError(f"a value must be finite, and this one is {number}")
@@ -51,14 +61,16 @@ def emit_value(
 ) -> None:
     """Sends one event for the value, or one for each member of a container."""
     try:
-        checked = [(member, scalar(item)) for member, item in members(str(name), value)]
+        found = members(str(name), value)
+        missing = {key: why for key, item in found if key != name and (why := why_missing(item))}
+        checked = [(member, scalar(item)) for member, item in found if member not in missing]
         if not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf:
             raise ValueError("the tolerance must be a number, zero or more")
         if not isinstance(differs, str):
             raise TypeError("'differs' must give the reason, in words")
         if differs.strip() and tolerance:
             raise ValueError("give a tolerance or 'differs', not both")
-        if format and not FORMAT.fullmatch(str(format)):
+        if format and not is_format(str(format)):
             raise ValueError(f"unknown format '{format}'")
     except (TypeError, ValueError) as error:
         raise type(error)(f"cannot record '{name}': {error}") from None
@@ -73,6 +85,8 @@ def emit_value(
         if member != name:
             event["of"] = str(name)
         emit(event)
+    if missing:
+        emit({"type": "missing", "members": missing})
 
 
 def depends(path: str | os.PathLike[str]) -> None:

@@ -38,6 +38,12 @@ scalar <- function(value) {
 
 # A container as Python's side reads it: members by key, or a table.
 portable <- function(value) {
+  # A data.table has its own rules for `[`.
+  if (is.data.frame(value)) value <- as.data.frame(value)
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (length(dim(value)) > 2 && length(value) > 1) {
+    stop("it has more than two dimensions; convert it with as.data.frame.table", call. = FALSE)
+  }
   if (is.data.frame(value) || length(dim(value)) == 2 && length(value) > 1) {
     keys <- \(names, count) as.list(names %||% seq_len(count))
     is_indexed <- !is.data.frame(value) || .row_names_info(value) > 0 &&
@@ -58,6 +64,7 @@ portable <- function(value) {
 
 portable_member <- function(value) {
   is_missing <- is.atomic(value) && length(value) == 1 && (is.na(value) || is.infinite(value))
+  if (is_missing && is_number(value)) return(list(missing = if (is.na(value)) "nan" else "inf"))
   if (!is.null(value) && !is_missing) portable(value)
 }
 

@@ -89,6 +89,12 @@ class Chunk:
         return bool(self.options["echo"] and self.options["include"])
 
     @property
+    def varies(self) -> str:
+        """Why its output is left out of the lock, or "" if it is locked."""
+        reason = self.written.get("varies")
+        return " ".join(reason.split()) if isinstance(reason, str) else ""
+
+    @property
     def wants_table(self) -> bool:
         """Whether its label or its caption announces a table."""
         return self.label.startswith("tbl-") or "tbl-cap" in self.written

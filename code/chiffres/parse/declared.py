@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from chiffres.base.findings import BookError, Finding
-from chiffres.base.formats import FORMAT, KNOWN
+from chiffres.base.formats import KNOWN, is_format
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Declared
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.divs import with_fences
@@ -21,6 +21,9 @@ BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 def read_declarations(chapter: Chapter, r: RParser) -> Iterator[Finding]:
     """Fills each chunk's `records`, `givens` and `literals`, and yields the faults in them."""
     for chunk in chapter.chunks:
+        if "varies" in chunk.written and not chunk.varies:
+            message = "'varies' must give the reason, in words"
+            yield Finding(chunk.place_of("varies"), "source", message)
         yield from _shortcodes_in(chunk, chapter.prefix)
         try:
             chunk.records = list(_items(chunk, "record"))
@@ -71,7 +74,7 @@ def _items(chunk: Chunk, option: str, stated: Collection[str] = ()) -> Iterator[
             tolerance = TOLERANCE.search(spec := str(spec or ""))
             words = TOLERANCE.sub("", spec).split()
             formats = [w for w in words if w != ("exact" if option == "record" else "alone")]
-            if formats[1:] or not all(map(FORMAT.fullmatch, formats)):
+            if formats[1:] or not all(map(is_format, formats)):
                 fix = f"write a format ({KNOWN}), then any tolerance, as in: auc: dec3 ± 0.01"
                 raise refuse(f"cannot read '{spec}' after '{text}'", fix)
             yield Declared(

@@ -8,6 +8,7 @@ from typing import Literal
 
 from chiffres.base.findings import Place
 from chiffres.parse.code.tokens import is_metric
+from chiffres.parse.names import NAME, names_in
 from chiffres.parse.typeset import instructions
 
 # Where a quote stands decides how its value has to be written.
@@ -18,12 +19,16 @@ Context = Literal[
 # In `Passage.visible`, these replace each character that is not prose, and each of a quote.
 HIDDEN = "\x00"
 VALUE = "\ue000"
+# The marks under which a number may be typed.
+COVERING_MARKS = ("fact", "example")
 
 QUOTE = re.compile(r"(?<!\{)\{\{<\s*val(?:\s+([^<>{}]{0,300}?))?\s*>\}\}")
+# Between two words of a quote, what shows that its arithmetic goes on. "+pct1" is a format.
+GOES_ON = re.compile(r"[-+*/(,] | [-*/)]| \+(?![a-z])")
 SHORTCODE = re.compile(r"\{(\{\{<[^<>]{0,500}>\}\})\}|\{\{<[^<>]{0,500}>\}\}")
 VARIABLE = re.compile(r"\{\{<\s*(var|meta)\s+(\S+)\s*>\}\}")
 MISSPELT = re.compile(
-    r"\{\{<?\s*(?i:val(?:ue|eur)?)\s|(?<=\])\{\s*(?:claim|fact|example)\b"
+    r"\{\{<?\s*(?i:val(?:ue|eur)?)\s|(?<=\])\{\s*(?:claim|fact|example|varies)\b"
     r"|(?<=\])\{[^{}\n]{0,40}\bif\s*=",
 )
 CODE_SPAN = (
@@ -144,13 +149,23 @@ class Quote(Located):
 
     @property
     def terms(self) -> list[str]:
-        """One name, or two operands with a sign between them."""
-        return self.words[: 3 if self.words[2:] and self.words[1] in ("+", "-", "*", "/") else 1]
+        """The words of its name or of its arithmetic, without its format and language."""
+        count = 1
+        while self.words[count:] and GOES_ON.search(" ".join(self.words[count - 1 : count + 1])):
+            count += 1
+        return self.words[:count]
 
     @property
     def names(self) -> list[str]:
         """The names of the values that it reads."""
-        return [term for term in self.terms[::2] if not term.isdecimal()]
+        text = " ".join(self.terms)
+        return [text] if NAME.fullmatch(text) else names_in(text)
+
+    @property
+    def varies(self) -> bool:
+        """Whether a `.varies` mark leaves it out of the lock."""
+        marks = self.passage.marks
+        return any(m.kind == "varies" and m.start <= self.start < m.close for m in marks)
 
     @property
     def is_markdown(self) -> bool:
@@ -375,7 +390,7 @@ class _Reader:
         attributes = self.pairs(start, end, SHOWN_ATTRIBUTES)
         self.passage.identifiers += [key[1:] for key in attributes if key[0] == "#"]
         line = self.text[self.text.rfind("\n", 0, start) + 1 : start]
-        for kind in ("claim", "fact", "example"):
+        for kind in ("claim", *COVERING_MARKS, "varies"):
             if f".{kind}" in attributes:
                 opening = self.opening_bracket(start - 1)
                 close = start if opening is None else start - 1
@@ -386,7 +401,7 @@ class _Reader:
                     kind,
                     close,
                     attributes,
-                    kind != "claim" and bool(re.fullmatch(DIV_FENCE, line)),
+                    kind in COVERING_MARKS and bool(re.fullmatch(DIV_FENCE, line)),
                 )
                 self.passage.marks.append(mark)
                 return

@@ -36,7 +36,7 @@ CAPTION_OPTIONS = (
     *("fig-cap", "fig-subcap", "fig-scap", "fig-alt", "tbl-cap", "tbl-subcap", "tab-cap"),
     *("lst-cap", "code-summary", "filename"),
 )
-OUR_OPTIONS = ("record", "given", "differs", "reseed")
+OUR_OPTIONS = ("record", "given", "differs", "reseed", "varies")
 # Valid options that neither Quarto's schema nor its knitr hooks list.
 OTHER_NAMES = {
     *("timeout", "freeze", "dev", "dpi", "engine", "filename", "lang", "background", "size"),

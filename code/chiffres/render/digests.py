@@ -33,19 +33,24 @@ def chapter_digest(chapter: Chapter, book: Book) -> str:
         # `files` lacks a notebook's code and outputs.
         sources = [chapter.files, file_digest(project.root / chapter.name)]
     quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
-    results = book.results_of(chapter).values()
     computed: object = book.results_digest(chapter)
-    if any(result.volatile for result in results):
+    units = book.results_of(chapter)
+    moving = {u for u, r in units.items() if r.volatile or any(s.varies for s in u.steps)}
+    if moving:
         # Code that runs each time may give random identifiers, which no reader sees.
         computed = (
-            [(r.key, r.files) if r.volatile else (r.steps, r.page) for r in results],
+            [(r.key, r.files) if u in moving else (r.steps, r.page) for u, r in units.items()],
             [lines for _, lines in outputs_of(chapter, book).values()],
         )
     return digest(
         sources,
         {name: file_digest(project.root / name) for name in named_files(chapter, project)},
         _resources(project, Path(chapter.name).parent.as_posix(), chapter.metadata),
-        [written(quotation) for quotation in quotations if quotation],
+        [
+            written(quotation)
+            for quotation in quotations
+            if quotation and not quotation.quote.varies
+        ],
         computed,
     )
 

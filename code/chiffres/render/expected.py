@@ -128,6 +128,10 @@ def lost_paragraphs(
     return list(findings.values())
 
 
+def _is_asis(chunk: Chunk) -> bool:
+    return "asis" in (chunk.options["output"], chunk.options.get("results"))
+
+
 class _Reader:
     """Sorts a chapter into what every format shows and what some format may leave out."""
 
@@ -149,6 +153,7 @@ class _Reader:
         # Another engine writes its results as plain text, so their numerals cannot be told apart.
         has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
         are_numerals_known = chapter.is_ours or (chapter.name.endswith(".md") and not has_code)
+        are_numerals_known &= not self._varies_as_plain_text()
         drafts = strings_in(self.book.project.section("website").get("drafts"))
         return Expected(
             page=page_of(chapter),
@@ -157,6 +162,14 @@ class _Reader:
             words=list(self._words()),
             floats=self.floats,
             numerals=self._numerals(values) if are_numerals_known else None,
+        )
+
+    def _varies_as_plain_text(self) -> bool:
+        """Whether the page may hold, outside any value or output, the numerals of another run."""
+        quotes = (q for passage in self.chapter.passages for q in passage.quotes if q.varies)
+        quotations = filter(None, map(self.book.quotations.get, quotes))
+        return any(q.is_code_output or q.quote.context not in IN_A_SPAN for q in quotations) or any(
+            chunk.varies and _is_asis(chunk) for chunk in self.chapter.chunks
         )
 
     def _make_optional(self, passage: Passage) -> None:
@@ -207,7 +220,7 @@ class _Reader:
 
     def _values(self) -> Iterator[ExpectedValue]:
         for quote in (quote for passage in self.chapter.passages for quote in passage.quotes):
-            if not (quotation := self.book.quotations.get(quote)):
+            if quote.varies or not (quotation := self.book.quotations.get(quote)):
                 continue
             context: str = quote.context
             if (
@@ -248,10 +261,12 @@ class _Reader:
         quotations = (self.book.quotations.get(q) for p in chapter.passages for q in p.quotes)
         texts += [str(text) for q in quotations if q for _, text in q.value.by_format]
         texts += strings_in([project.section("book"), project.section("website")])
+        texts += map(str, project.settings.get("allow", {}))
         if any(passage.variables for passage in chapter.passages):
             texts += [str(project.variables), str(chapter.metadata)]
         for chunk in chapter.chunks:
-            is_asis = "asis" in (chunk.options["output"], chunk.options.get("results"))
+            # A dashboard takes a value box's text out of its output.
+            is_asis = _is_asis(chunk) or chunk.written.get("content") == "valuebox"
             for outputs in self._outputs_by_format(chunk):
                 texts += [shown.text for shown in outputs if shown.kind == "markdown" or is_asis]
             for event in self.book.events.get(chunk, []):

@@ -93,6 +93,8 @@ def add_format(run: Run, other: Run, rank: int, unit: Unit) -> None:
             continue
         last, new = ours[-1], theirs[-1]
         if last["type"] == "inline" and new["type"] == "inline":
+            if "texts" in last:
+                last["texts"][rank] = new.get("texts", [str(new["value"])])[0]
             if last["value"] != new["value"]:
                 last.setdefault("by_format", []).append([rank, new["value"]])
         elif last["type"] in ("knitted", "headers") and new["type"] in ("knitted", "headers"):

@@ -51,6 +51,11 @@ class Step:
     def options(self) -> Options:
         return self.origin.options if isinstance(self.origin, Chunk) else DEFAULTS
 
+    @property
+    def varies(self) -> bool:
+        """Whether the author says that what it gives differs on each run."""
+        return not isinstance(self.origin, Place) and bool(self.origin.varies)
+
     def place(self, line: int = 1) -> Place:
         if isinstance(self.origin, Chunk):
             # Line 0 is where a chunk's `record` option is evaluated.

@@ -55,7 +55,7 @@
     if (page) {
       const ranks = linesIn(ranges);
       const several = ranks.length > 1 ? { lignes: ranks } : {};
-      const { key, exact, origin } = value.dataset;
+      const { key, exact = value.textContent, origin } = value.dataset;
       const given = origin === "given" ? { donnee: key.split(" ")[0].split(".").at(-1), valeur: exact } : {};
       const url = new URL(`${root}${page}.html`, location.href);
       const isHere = url.href === document.querySelector("#chapitres [aria-current=page]").href;
@@ -101,13 +101,13 @@
     hide();
     // The name of a value could give away the answer to a quiz.
     if (value.closest(".reponse:not([open]), .question:not(:has([open]))")) return;
-    const { key, exact, origin, source, line, twin, twinSource, twinLine, differs } = value.dataset;
+    const { key, exact = value.textContent, origin, source, line, twin, twinSource, twinLine, differs } = value.dataset;
     const rows = [row(value, origin, exact, source, line)];
     if (twin !== undefined) rows.push(row(value, origin === "r" ? "python" : "r", twin, twinSource, twinLine));
     const staysInPython = "whose" in value.dataset && !("r" in value.dataset);
     const isPinned = / (python|r)$/.test(key);
     if (document.documentElement.classList.contains("en-r") && !staysInPython && !isPinned) rows.reverse();
-    card.replaceChildren(make("p", { className: "nom" }, key.match(/^\S+( [-+*/] \S+)?/)[0]), ...rows);
+    card.replaceChildren(make("p", { className: "nom" }, key.match(/^\S+( [-+*/] \S+)*/)[0]), ...rows);
     if (twin !== undefined && twin !== exact) {
       const reason = differs ?? "les deux bibliothèques ne font pas exactement le même calcul";
       card.append(make("p", { className: "aide" }, `Pourquoi cet écart\u202f: ${reason}`));

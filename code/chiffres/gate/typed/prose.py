@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from chiffres.base.findings import Finding, Setting, Typed
 from chiffres.gate.typed import numerals
 from chiffres.gate.typed.numerals import Span
-from chiffres.parse.markup import HIDDEN, SENTENCE_END, Located, Mark, Passage
+from chiffres.parse.markup import COVERING_MARKS, HIDDEN, SENTENCE_END, Located, Mark, Passage
 
 FACT = '[…]{.fact source="…"}'
 REACH = 200
@@ -46,7 +46,7 @@ def _setting(passage: Passage, offset: int) -> Setting:
 
 def marked_spans(passage: Passage) -> list[Span]:
     """What the passage's `.fact` and `.example` spans cover."""
-    return [(mark.start, mark.close) for mark in passage.marks if mark.kind != "claim"]
+    return [(mark.start, mark.close) for mark in passage.marks if mark.kind in COVERING_MARKS]
 
 
 def _mask(passage: Passage, spans: Iterable[Span]) -> bytearray:
@@ -63,6 +63,8 @@ def _unexplained(mark: Mark) -> Iterator[Finding]:
     if mark.kind == "fact":
         message = "this fact has no source or reason"
         fix = 'add source="…" for an outside fact, or reason="…" for a convention'
+    elif mark.kind == "varies":
+        message, fix = "this .varies has no reason", 'add reason="…": why it differs on each run'
     else:
         message, fix = "this example has no reason", 'add reason="…": why its numbers are made up'
     yield Finding(mark.place, "typed", message, fix, (mark.sentence,))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chiffres.base.findings import Finding
-from chiffres.base.formats import FORMAT
+from chiffres.base.formats import FORMAT, STOCK, is_money
 from chiffres.book.quotations import Quotation
 
 BETWEEN = r"(?:[^\S\n]|\n(?!\s*\n)|[\x00*_\]$~}]|\\[,;:! ]|\\(?:text|mathrm)\{|\\(?=%)){0,200}+"
@@ -24,12 +24,13 @@ def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
     for quotation in quotations:
         quote, value = quotation.quote, quotation.value.value
         unit = UNIT.match(quote.passage.visible, quote.end)
-        spec = FORMAT.fullmatch(quotation.spec)
+        spec = FORMAT.fullmatch("auto" if quotation.spec == STOCK else quotation.spec)
         if not unit or not spec or isinstance(value, str) or quote.context == "code":
             continue
         wanted = next(kind for kind in WITH_UNIT if unit[kind])
         decimals = int(spec[3] or 0)
-        if spec[2] in WITH_UNIT:
+        has_unit = spec[2] in WITH_UNIT or is_money(spec[2])
+        if has_unit:
             problem = "this format already writes a unit"
         elif wanted == "eur" and not unit["word"] and not quote.language:
             problem = "the format should write the currency"
@@ -39,7 +40,7 @@ def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
             continue
         name = "name" if quote.language else quotation.value.name
         fix = f"write {{{{< val {name} {spec[1]}{wanted}{decimals} >}}}} with no unit after it"
-        if wanted != "eur" and spec[2] not in WITH_UNIT:
+        if wanted != "eur" and not has_unit:
             fix += "; a value that is already in hundredths must be recorded as a proportion"
         message = f"this shows '{quotation.text} {unit[wanted]}': {problem}"
         yield Finding(quote.place, "typed", message, fix, (quote.sentence,))
