@@ -3,6 +3,10 @@
 
 const SCRIPT = /<script/i;
 const PAGE_BREAK = /\\(newpage|pagebreak)|\f/;
+const STAND_IN = /CHIFFRES[A-Z\d]+?END/g;
+const QUOTE = /\{\{<\s*val\b|`(\{python\}|\{r\}|r) /;
+// A quote, or the value that an earlier render wove for it.
+const QUOTED = new RegExp(`${QUOTE.source}|\\{\\.chiffre `);
 // parse/ownership.py applies the same rules to the same text.
 const OWNERSHIP = JSON.parse(Deno.readTextFileSync(new URL("ownership.json", import.meta.url)));
 const PROJECT_DIR = decodeURIComponent(new URL(import.meta.url).pathname).replace(/\/_extensions\/.*$/, "");
@@ -111,9 +115,28 @@ function layoutFor(project, file, format, tempDir) {
   return { ...layoutOf(woven), draft: woven.draft };
 }
 
+// The page's layout as a notebook, from which another page embeds a cell. It is not stored, since it is no output.
+function layoutToEmbed(project, file, format, tempDir) {
+  const page = nameIn(project, file);
+  const env = { CHIFFRES_FORMAT: `${tempDir}/format.json`, CHIFFRES_EMBED: `${tempDir}/embed.json` };
+  Deno.writeTextFileSync(env.CHIFFRES_FORMAT, JSON.stringify([page, format]));
+  if (!chiffres(project, "pre-render", { QUARTO_PROJECT_INPUT_FILES: page, CHIFFRES_FROM_ENGINE: "1", ...env })) {
+    throw failure(`chiffres could not weave ${page} for the page that embeds it`);
+  }
+  return Object.values(JSON.parse(Deno.readTextFileSync(env.CHIFFRES_EMBED)))[0];
+}
+
+// Quarto read these before the code ran, and a site writes them in its pages' heads.
+function updateTitles(format, markdown) {
+  const woven = quarto.markdownRegex.extractYaml(markdown.match(OWNERSHIP.front_matter)?.[0] ?? "");
+  for (const key of ["title", "subtitle", "description", "abstract"]) {
+    if (woven[key] && QUOTED.test(format.metadata[key])) format.metadata[key] = woven[key];
+  }
+}
+
 // The text from which the navigation takes its titles. It is the woven text if a title quotes a value.
 function titled(project, file, source) {
-  const quotes = /^(# |[\w-]+:| +(- )?[\w-]+:).*(\{\{<\s*val\b|`(\{python\}|\{r\}|r) )/m.test(source);
+  const quotes = [source.match(OWNERSHIP.front_matter)?.[0], ...source.match(/^# .*/gm) ?? []].some((text) => QUOTE.test(text));
   const woven = quotes && !project.isSingleFile && readWoven(project, file);
   return woven ? Object.values(woven.layouts)[0].pieces.filter((piece) => typeof piece === "string").join("\n") : source;
 }
@@ -134,9 +157,17 @@ function tolerant(read, text) {
   }
 }
 
+// In a notebook, a cell's options stand in its source.
+function withOptionLines(cell) {
+  const options = Object.entries(cell.metadata).filter(([key]) => key !== "language");
+  const lines = options.map(([key, value]) => `#| ${key}: ${JSON.stringify(value)}\n`);
+  return { ...cell, source: [...lines, ...cell.source] };
+}
+
 async function jupyterCells(layout, options, assets) {
   const { format } = options;
-  const cells = layout.pieces.flatMap((piece) => piece.cell ?? []);
+  const isSource = format.render["produce-source-notebook"] === true;
+  const cells = layout.pieces.flatMap((piece) => piece.cell ?? []).map((cell) => isSource ? withOptionLines(cell) : cell);
   const notebook = { cells, metadata: { kernelspec: { language: "python" }, widgets: layout.widgets } };
   const hasScripts = cells.flatMap((cell) => cell.outputs).some(({ data = {} }) =>
     "application/javascript" in data || SCRIPT.test(data["text/html"]?.join("") ?? "")
@@ -156,9 +187,8 @@ async function jupyterCells(layout, options, assets) {
     figFormat: format.execute["fig-format"],
     figDpi: format.execute["fig-dpi"],
     figPos: format.render["fig-pos"],
-    // Both are set for the notebook from which another page embeds a cell.
     preserveCellMetadata: format.render["notebook-preserve-cells"] === true,
-    preserveCodeCellYaml: format.render["produce-source-notebook"] === true,
+    preserveCodeCellYaml: isSource,
   });
   // Quarto would load two libraries from another host for a plain table.
   const needed = dependencies && { ...dependencies, jsWidgets: hasScripts };
@@ -166,9 +196,14 @@ async function jupyterCells(layout, options, assets) {
 }
 
 // A chunk's Markdown with its captions put back, indented to stay in its list or block quote.
-function placed(markdown, { prefix, captions }) {
+function placed(markdown, { prefix, captions }, format) {
   const margin = prefix.replace(/[^>\s]/g, " ");
-  const text = markdown.replace(/CHIFFRES[A-Z\d]+?END/g, (standIn) => captions[standIn] ?? standIn);
+  const restored = (text, write) => text.replace(STAND_IN, (standIn) => write(captions[standIn] ?? standIn));
+  if (format.render["produce-source-notebook"]) {
+    // The option lines of a notebook's cell are read again, as YAML.
+    markdown = markdown.replace(/^#\|.*/gm, (line) => restored(line, (text) => JSON.stringify(text).slice(1, -1)));
+  }
+  const text = restored(markdown, String);
   const lines = `${text.replace(/^\n+|\n+$/g, "")}\n`.split("\n").map((line) => `${margin}${line}\n`).join("");
   return margin === prefix ? `${margin}\n${lines}` : prefix + lines.slice(margin.length);
 }
@@ -193,7 +228,7 @@ async function assemble(layout, options, project) {
     (result.includes["include-in-header"] ??= []).push(`${options.tempDir}/header`);
   }
   const texts = layout.pieces.map((piece) =>
-    typeof piece === "string" ? piece : placed(piece.markdown ?? cells.shift(), piece)
+    typeof piece === "string" ? piece : placed(piece.markdown ?? cells.shift(), piece, options.format)
   );
   result.markdown = texts.join("").replace(/^\n+/, "");
   if (layout.pieces.some((piece) => "markdown" in Object(piece))) {
@@ -271,8 +306,11 @@ export default {
       async execute(options) {
         const { target, format, tempDir } = options;
         if (project.isSingleFile) throw failure(`${target.source} is not one of the files that _quarto.yml renders.`);
-        markPage(nameIn(project, target.source));
-        const result = await assemble(layoutFor(project, target.source, format, tempDir), options, project);
+        const isEmbedded = format.pandoc["output-file"]?.endsWith(".embed.ipynb");
+        if (!isEmbedded) markPage(nameIn(project, target.source));
+        const layout = (isEmbedded ? layoutToEmbed : layoutFor)(project, target.source, format, tempDir);
+        const result = await assemble(layout, options, project);
+        updateTitles(format, result.markdown);
         // Quarto diffs this against our result to map error positions, at a quarter second a page.
         target.markdown = quarto.mappedString.fromString(result.markdown, target.source);
         return result;

@@ -1,5 +1,7 @@
 """The book as data: its chapters, what their code gave, and each quote joined to its value."""
 
+import posixpath
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,6 +15,8 @@ from chiffres.parse.markup import Mark, Passage, Quote
 from chiffres.project.configuration import Project
 from chiffres.run.results import Result
 from chiffres.run.units import Unit
+
+EMBED = re.compile(r"""(?<!\{)\{\{<\s*embed\s+["']?([^<>]+?\.qmd)""")
 
 
 @dataclass
@@ -54,6 +58,14 @@ class Book:
     @cached_property
     def marks(self) -> list[Mark]:
         return [mark for passage in self.passages for mark in passage.marks]
+
+    def embedded_in(self, chapter: Chapter) -> list[Chapter]:
+        """The other chapters from which this one embeds a cell."""
+        # A path that starts with a slash is from the project's root.
+        folder = posixpath.dirname(f"/{chapter.name}")
+        paths = (posixpath.join(folder, name) for name in EMBED.findall(chapter.text))
+        names = {posixpath.normpath(path)[1:] for path in paths} - {chapter.name}
+        return [other for other in self.all_chapters if other.name in names]
 
     def results_of(self, chapter: Chapter) -> dict[Unit, Result]:
         """The results of this chapter's units."""

@@ -9,6 +9,7 @@ from babel import UnknownLocaleError
 from chiffres.base.findings import BookError, Finding, Place
 from chiffres.base.formats import locale_of
 from chiffres.base.report import say
+from chiffres.base.yamls import strings_in
 from chiffres.book.chapters import read_chapter
 from chiffres.book.contents import Book
 from chiffres.book.givens import givens_of
@@ -20,6 +21,7 @@ from chiffres.book.values import COUNTED, GIVEN, Value
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.code.producers import Producers
 from chiffres.parse.code.r_parser import RParser
+from chiffres.parse.markup import QUOTE
 from chiffres.parse.names import absolute, names_in
 from chiffres.project.configuration import Project
 from chiffres.run.schedule import Runner
@@ -204,6 +206,12 @@ def _resolve(book: Book) -> None:
                     book.quotations[quote] = resolve(quote, book.values, lang, settings=settings)
                 except BookError as error:
                     book.faults.append(error.finding)
+    for match in filter(None, map(QUOTE.search, strings_in(book.project.config))):
+        message, fix = (
+            "a quote cannot stand in the configuration",
+            "move it to a page's front matter",
+        )
+        book.faults.append(Finding(book.project.place_of(match[0]), "source", message, fix))
     for typo in (typo for passage in book.passages for typo in passage.misspelt):
         fix = 'write {{< val name format >}}, […]{.claim if="…"} or […]{.fact source="…"}'
         message = "this looks like a quote or a mark, but is not one"

@@ -1,7 +1,7 @@
 # Every call into Quarto's own R code, which is private. Tried with Quarto 1.9.38 and 1.10.18.
 # nolint start: object_usage_linter.
 
-quarto <- new.env(parent = parent.env(globalenv()))
+quarto <- new.env(parent = asNamespace("stats"))
 
 load_quarto <- function(share) {
   state$share <- share

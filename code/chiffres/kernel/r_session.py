@@ -40,7 +40,8 @@ class RSession(Session):
         self.folder = Path(tempfile.mkdtemp())
         self._sent: dict[Path, int] = {}
         r.initr(interactive=False)
-        self.r = r.baseenv["new.env"](parent=r.baseenv["parent.env"](r.globalenv))
+        # Not under an attached package, or R warns when `future` serializes the call stack.
+        self.r = r.baseenv["new.env"](parent=r.baseenv["asNamespace"]("stats"))
         for script in sorted(Path(__file__).parent.glob("*.R")):
             r.baseenv["sys.source"](str(script), envir=self.r)
         # R holds a bare pointer to the callback, so it has to be kept alive here.

@@ -22,10 +22,11 @@ Format = dict[str, dict[str, Any]]
 
 PAGES = (".qmd", ".md", ".ipynb", ".rmd")
 SKIPPED_FOLDERS = ("node_modules", "venv", "env", "renv", "packrat", "rsconnect")
+FOR_NOTEBOOKS = ("notebook-preserve-cells", "produce-source-notebook")
 KEPT = {
     "identifier": ("target-format", "base-format"),
     "pandoc": ("to", "from"),
-    "render": ("keep-hidden", "prefer-html", "fig-pos", "output-ext"),
+    "render": ("keep-hidden", "prefer-html", "fig-pos", "output-ext", *FOR_NOTEBOOKS),
     "metadata": ("knitr", "r-options", "fig-responsive", "message", "timeout", "server"),
 }
 # Our cache does the job of these, or they change nothing that a reader sees.

@@ -26,7 +26,14 @@ def settings_digest(project: Project) -> str:
 
 
 def chapter_digest(chapter: Chapter, book: Book) -> str:
-    """Of the chapter's sources, the files that it names, the values that it quotes, its results."""
+    """Of the chapter's sources, the files that it names, the values that it quotes, its results.
+
+    It covers the chapters from which this one embeds a cell.
+    """
+    return digest([_digest_alone(each, book) for each in (chapter, *book.embedded_in(chapter))])
+
+
+def _digest_alone(chapter: Chapter, book: Book) -> str:
     project = book.project
     sources: object = chapter.files
     if not chapter.is_ours:

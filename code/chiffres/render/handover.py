@@ -18,6 +18,8 @@ SCRIPT_MARK = "/chiffres/script"
 ONE_OF_MANY = "CHIFFRES_ONE_OF_MANY"
 # Set when the engine starts a script for one page, because Quarto did not.
 FROM_ENGINE = "CHIFFRES_FROM_ENGINE"
+# Set when the engine wants a page as a notebook, for another page to embed: where to write it.
+EMBED = "CHIFFRES_EMBED"
 
 
 @dataclass

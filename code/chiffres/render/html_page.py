@@ -25,7 +25,7 @@ from chiffres.render.expected import (
 )
 
 UNRESOLVED = re.compile(
-    r"\{\{<\s*val\b|\]\(<|\?@[\w-]+|\?(?:var|meta|env):\w+|\{\.(?:claim|fact|chiffre)\b"
+    r"\{\{<\s*val\b|\]\(<|\?@[\w-]+|\?(?:val|var|meta|env):[\w.(]|\{\.(?:claim|fact|chiffre)\b"
     r"|`\{(?:python|r)\}|CHIFFRES[A-Z\d]+END"
 )
 NOT_PROSE = {"script", "style", "pre", "code", "nav", "svg", "math", "template", "time"}

@@ -17,7 +17,7 @@ from chiffres.render.expected import (
 )
 
 # Fewer patterns than for a page: a listing may show our syntax, and a PDF does not mark code.
-UNRESOLVED = re.compile(r"\?@[\w-]+|\{\.chiffre\b|\(\s*[\w:-]+\?\s*\)(?<=\d\?\))")
+UNRESOLVED = re.compile(r"\?@[\w-]+|\?val:\S+|\{\.chiffre\b|\(\s*[\w:-]+\?\s*\)(?<=\d\?\))")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 HYPHEN = re.compile("[-\ufffe\x02]")
 SHOWN_CONTEXTS = ("markdown", "noted", "heading", "math", "title", "code", "typst")

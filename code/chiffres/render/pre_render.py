@@ -4,6 +4,7 @@ import json
 import os
 import time
 import uuid
+from pathlib import Path
 
 from chiffres.base.files import write_if_changed
 from chiffres.base.findings import BookError, Place
@@ -18,6 +19,7 @@ from chiffres.render import draft, quarto_files
 from chiffres.render.digests import chapter_digest, settings_digest
 from chiffres.render.expected import expectations
 from chiffres.render.handover import (
+    EMBED,
     FROM_ENGINE,
     ONE_OF_MANY,
     SCRIPT_MARK,
@@ -40,12 +42,17 @@ def pre_render(project: Project) -> tuple[Report, bool]:
     started = time.time() - CLOCK_SLACK
     os.access(SCRIPT_MARK, os.F_OK)
     names = files_of_render("INPUT")
+    if EMBED in os.environ:
+        return _weave_to_embed(open_book(project, names))
     if ONE_OF_MANY in os.environ:
         # The hooks get the whole book. `build` runs the gate itself, before and after.
         book = open_book(project)
         report = Report(list(book.faults))
     else:
         book = open_book(project, names)
+        embedded = {other.name for c in book.chapters for other in book.embedded_in(c)}
+        if names and not embedded <= set(names):
+            book = open_book(project, [*names, *embedded])
         report = check_sources(book)
     if book.faults or (report.findings and is_strict(project)):
         return report, False
@@ -58,7 +65,8 @@ def pre_render(project: Project) -> tuple[Report, bool]:
     for chapter in book.chapters:
         if names and chapter.name not in names:
             continue
-        own = [f for f in report.findings if draft.concerns(f, list(chapter.files), all_files)]
+        files = [name for shown in (chapter, *book.embedded_in(chapter)) for name in shown.files]
+        own = [f for f in report.findings if draft.concerns(f, files, all_files)]
         findings = draft.listing(own)
         handover.chapters[chapter.name] = WovenChapter(
             chapter_digest(chapter, book), findings, expectations(chapter, book)
@@ -67,11 +75,22 @@ def pre_render(project: Project) -> tuple[Report, bool]:
             _write_woven(chapter, book, findings)
     if FROM_ENGINE not in os.environ:
         _write_quotes(book)
+        quarto_files.expire_embedded(project.root)
     project.call_hook("woven", book)
     handover.pages = [page_of(chapter) for chapter in book.all_chapters]
     handover.settings_digest = settings_digest(project)
     handover.save(project)
     return report, True
+
+
+def _weave_to_embed(book: Book) -> tuple[Report, bool]:
+    """The code runs once more for the notebook, so its values are compared with the lock again."""
+    # What a format can show, and the committed results, are judged for the page's own formats.
+    findings = [f for f in check_sources(book).findings if f.kind not in ("output", "stale")]
+    if book.faults or (findings and is_strict(book.project)):
+        return Report([*book.faults, *findings]), False
+    write_if_changed(Path(os.environ[EMBED]), json.dumps(weave(book.chapters[0], book)))
+    return Report(), True
 
 
 def _write_woven(chapter: Chapter, book: Book, findings: str) -> None:

@@ -62,6 +62,12 @@ def expire_outline(root: Path, source: str) -> None:
     os.utime(path, (0, 0))
 
 
+def expire_embedded(root: Path) -> None:
+    """Has Quarto make embedded notebooks again. It would keep them when only their data changed."""
+    for path in (root / FOLDER / "embed").rglob("*.embed.ipynb"):
+        path.unlink()
+
+
 def labels(root: Path, source: str, output: str) -> Labels:
     """The labels that Quarto found when it last rendered this source to this page."""
     folder = root / FOLDER / "xref"
