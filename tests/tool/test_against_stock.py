@@ -15,15 +15,18 @@ CORPUS = Path(__file__).parent / "corpus"
 PAGES = sorted(path.stem for path in CORPUS.glob("[!_]*.qmd"))
 # Stock is asked for the one difference that would touch every page: figures in SVG.
 CONFIG = "project:\n  type: default\nformat:\n  html: default\n  typst: default\n"
+# What needs a website, or has no PDF. Stock gets the one quoted value typed in.
+SITE = Path(__file__).parent / "corpus-site"
+SITE_CONFIG = "project:\n  type: website\nwebsite:\n  open-graph: true\n  search: false\n"
 STRUCTURE = {"pre", "img", "table", "tr", "td", "th", "figure", "figcaption", "caption", "details"}
 STRUCTURE |= {"summary", "h1", "h2", "h3", "li", "blockquote", "strong", "em", "a", "div", "col"}
 ATTRIBUTES = ("alt", "href", "open", "width", "data-my-own-option")
 
 
-def outline(path):
+def outline(path, part="main"):
     """A page's text, with the elements that hold it and their classes, in order."""
     lines = []
-    main = BeautifulSoup(path.read_text(encoding="utf-8"), "lxml").main
+    main = BeautifulSoup(path.read_text(encoding="utf-8"), "lxml").select_one(part)
     for unseen in main.select("script, style, pre a:empty"):
         unseen.decompose()
     for span in main.select("span.chiffre, pre span"):
@@ -40,10 +43,12 @@ def outline(path):
     return lines
 
 
-def render(folder, ours):
-    shutil.copytree(CORPUS, folder)
+def render(folder, ours, corpus=CORPUS, config=CONFIG):
+    shutil.copytree(corpus, folder)
     project = Scratch(folder)
-    project.write({"_quarto.yml": CONFIG + "fig-format: svg\n" * (not ours)})
+    project.write({"_quarto.yml": config + "fig-format: svg\n" * (not ours)})
+    for path in folder.glob("*.qmd") if not ours else ():
+        path.write_text(path.read_text().replace("{{< val .birds >}}", "12"))
     if ours:
         init(folder)
         accept = project.run("chiffres", "accept")
@@ -92,3 +97,41 @@ def test_a_widget_comes_with_the_scripts_that_stock_loads(both, page):
     ours, stock = map(scripts, both)
     assert ours == stock
     assert any(re.search("plotly|htmlwidgets", name) for name in ours)
+
+
+@pytest.fixture(scope="module")
+def sites(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    return [render(folder / str(ours), ours, SITE, SITE_CONFIG) for ours in (True, False)]
+
+
+@pytest.mark.parametrize(
+    ("page", "part", "texts"),
+    [
+        ("index", "main", ["We weighed 12 birds.", "All 12 “birds”.", "Stopping distances."]),
+        ("in-r", "main", ["The slope is 3.932.", "The mean is 43.0.", "[1] 0.1124918 -0.0815322"]),
+        ("board", ".value-box", ["55"]),
+    ],
+)
+def test_a_site_holds_what_stock_gives(sites, page, part, texts):
+    ours, stock = (outline(site.root / f"_site/{page}.html", part) for site in sites)
+    assert ours == stock
+    assert [text for text in texts if text not in " ".join(ours)] == []
+
+
+def test_a_quote_in_an_abstract_or_a_description_reaches_the_head_of_the_page(sites):
+    for page, text in (("index", "We weighed 12 birds."), ("birds", "On 12 birds.")):
+        for site in sites:
+            head = BeautifulSoup(site.read(f"_site/{page}.html"), "lxml").head
+            assert head.select_one("meta[property='og:description']")["content"] == text
+
+
+def test_new_data_reaches_the_page_that_embeds_its_figure(sites, tmp_path):
+    site = Scratch(shutil.copytree(sites[0].root, tmp_path / "copy"))
+    site.write({"weights.txt": "3 1 4\n"})
+    assert site.run("chiffres", "accept").returncode == 0
+    assert "index.html:1:1: this is outdated" in site.run("chiffres", "check").stdout
+    done = site.run("quarto", "render", "index.qmd")
+    assert done.returncode == 0, done.stdout
+    assert "All 3 “birds”." in " ".join(outline(site.root / "_site/index.html"))
+    assert "index.html" not in site.run("chiffres", "check").stdout

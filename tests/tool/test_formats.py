@@ -24,6 +24,15 @@ def read_back(text):
         (0.8861, "dec3", "0,886", "0.886"),
         (110527, "int", "110_527", "110,527"),
         (1234.5, "eur2", "1_234,50_€", "€1,234.50"),
+        (1234.8, "usd2", "1_234,80_$US", "$1,234.80"),
+        (1234.8, "chf0", "1_235_CHF", "CHF_1,235"),
+        (0.002105, "sig3", "0,00211", "0.00211"),
+        (-34_567_876, "sig2", "−35_000_000", "−35,000,000"),
+        (0.0996, "sig2", "0,10", "0.10"),
+        (2, "sig3", "2,00", "2.00"),
+        (1.26e-9, "sig2", "1,3_×_10⁻⁹", "1.3_×_10⁻⁹"),
+        ("2020-03-09", "date", "9 mars 2020", "March 9, 2020"),
+        ("2020-03-09 14:30:00", "month", "mars 2020", "March 2020"),
         (-3, "eur0", "−3_€", "−€3"),
         (0.002, "pts2", "0,20\xa0point", "0.20\xa0points"),
         (0.025, "+pts1", "+2,5\xa0points", "+2.5\xa0points"),
@@ -83,7 +92,11 @@ def test_noise_in_the_last_bits_does_not_decide_a_tie(tie):
 
 
 @pytest.mark.parametrize(
-    ("value", "spec"), [(0.13333, "frac"), (1, "pct9"), (1, "dec"), ("a", "int"), (1, "text")]
+    ("value", "spec"),
+    [
+        *[(0.13333, "frac"), (1, "pct9"), (1, "dec"), ("a", "int"), (1, "text")],
+        *[(1, "sig"), (1, "abc2"), (1, "int2"), (20200309, "date"), ("March", "date")],
+    ],
 )
 def test_a_format_that_does_not_fit_is_refused(value, spec):
     with pytest.raises(FormatError):

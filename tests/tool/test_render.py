@@ -119,7 +119,7 @@ def test_values_reach_every_place_in_both_formats(rendered):
             "1 234,5",
             "6 789,25",
         ),
-        f"En ligne {len(TEXT)} 000 et 150",
+        f"En ligne {len(TEXT)}000 et 150",
     ):
         assert expected in html
         assert expected in pdf

@@ -146,7 +146,7 @@ def resolve(
         raise refuse("cannot read this quote", "write {{< val name format >}}")
     for name in quote.names:
         if why := values.why_missing(name, "".join(languages) or reading):
-            raise refuse(why, "compute it, or leave it out of the sentence")
+            raise refuse(why, "compute it, or name a language that has it, or do not quote it")
     if unknown := [name for name in quote.names if name not in values.by_name]:
         fix = "list it under '#| record:' in the chunk that computes it, or under '#| given:'"
         raise refuse(f"unknown value '{unknown[0]}'{suggestion(unknown[0], values.by_name)}", fix)

@@ -20,6 +20,8 @@ def scalar(value: Any) -> Scalar:
 
     A date is text, as 2020-03-09. Raises TypeError or ValueError for anything else.
     """
+    if value is not None and why_missing(value):
+        raise ValueError(f"a value must be finite, and this one is {value}")
     if is_instance(value, "numpy", "generic", "ndarray") and value.dtype.kind in "mM":
         # In nanoseconds, `item` would give a bare integer.
         value = value.astype(f"{value.dtype.kind}8[us]")

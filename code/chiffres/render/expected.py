@@ -87,7 +87,7 @@ def expectations(chapter: Chapter, book: Book) -> Expected:
     quoted = [q and (q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
     expected = book.project.memos.remembered(
         f"expectations {chapter.name}",
-        [book.state_of(chapter), quoted],
+        [book.state_of(chapter), quoted, [other.text for other in book.embedded_in(chapter)]],
         lambda: _Reader(chapter, book).expected(),
     )
     files = [*chapter.files, *named_files(chapter, book.project)]
@@ -257,6 +257,8 @@ class _Reader:
         """Those that the check of the sources has judged, or that code wrote as plain Markdown."""
         chapter, project = self.chapter, self.book.project
         texts = [passage.visible.replace(HIDDEN, " ") for passage in chapter.passages]
+        embedded = (chunk for other in self.book.embedded_in(chapter) for chunk in other.chunks)
+        texts += [caption.visible for chunk in embedded for caption in chunk.captions.values()]
         texts += [value.text for value in values if value.context not in IN_A_SPAN]
         quotations = (self.book.quotations.get(q) for p in chapter.passages for q in p.quotes)
         texts += [str(text) for q in quotations if q for _, text in q.value.by_format]

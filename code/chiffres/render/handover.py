@@ -59,6 +59,9 @@ def is_strict(project: Project) -> bool:
     """
     command = project.invocation.command
     renders_all = bool(os.environ.get("QUARTO_PROJECT_RENDER_ALL"))
+    # Quarto says so too when the page that it is asked for is the project's only one.
+    if project.invocation.files and len(project.chapters) == 1:
+        renders_all = False
     return command == "publish" or (renders_all and command != "preview")
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chiffres.base.files import ABSENT
-from chiffres.base.findings import BookError
+from chiffres.base.findings import BookError, Finding
 from chiffres.project.configuration import Project
 from chiffres.run.chance import why_volatile
 from chiffres.run.execute import execute
@@ -46,7 +46,9 @@ def run_stage(stage: Stage, store: Store, stop: threading.Event) -> dict[Unit, E
         entry = entries[unit] = Entry(store.command, digest_of(stage), inputs=inputs.get(unit))
         footprint = inputs[unit].footprint if run.trace else None
         if run.failure:
-            fix = _how_to_get_data(footprint, project) or run.failure.finding.fix
+            fix = (
+                _how_to_get_data(footprint, project, run.failure.finding) or run.failure.finding.fix
+            )
             entry.failure = replace(run.failure.finding, fix=fix)
         else:
             entry.result = _result(unit, run, footprint, written, store)
@@ -63,9 +65,18 @@ def _absent(footprint: Footprint) -> set[str]:
     return {name for name, state in footprint.paths[EXAMINED].items() if state == ABSENT}
 
 
-def _how_to_get_data(footprint: Footprint | None, project: Project) -> str:
+def _how_to_get_data(footprint: Footprint | None, project: Project, failure: Finding) -> str:
     absent = _absent(footprint) if footprint else set()
-    return next((project.optional_data[n] for n in project.missing_data if n in absent), "")
+    if listed := [name for name in project.missing_data if name in absent]:
+        return project.optional_data[listed[0]]
+    said = " ".join([failure.message, *failure.context])
+    for name in sorted(absent):
+        if not is_outside(name) and Path(name).suffix and Path(name).name in said:
+            return (
+                f"{name} is missing. If some machines lack it, add 'chiffres: {{optional-data: "
+                f"{{{name}: how to get it}}}}' to {project.config_file}, and accept where it is"
+            )
+    return ""
 
 
 def _result(
