@@ -139,10 +139,10 @@ def test_the_lock_ignores_timings_and_keeps_times_that_are_data(kind, one, other
     assert (lines_of([Shown(kind, one)]) == lines_of([Shown(kind, other)])) == are_alike
 
 
-ALLOWED = ["© 2027", "10-fold", r"\alpha = 0.05", "p < 0.05", "80/20 split", "64°46′S", "step 3"]
+ALLOWED = ["© 2027", "10-fold", r"\alpha = 0.05", "p < 0.05", "80/20 split", "64°46′S", "30-day"]
 SETTINGS = (
     "© 2027 The team.\n\nWe used 10-fold validation and an 80/20\nsplit, at $\\alpha = 0.05$.\n\n"
-    "It counts when p < 0.05. Step 3 cleans the data from 64°46′S.\n\n"
+    "It counts when p < 0.05. 30-Day data come from 64°46′S.\n\n"
     "But not 110-fold, p < 0.051, 10 folds, or 0.05 alone.\n"
 )
 

@@ -107,7 +107,7 @@ def _children(value: Any) -> Iterator[tuple[Any, Any]] | None:
     if isinstance(value, str | bytes) or getattr(value, "size", None) == 1:
         return None
     if is_instance(value, "pandas", "Series"):
-        return iter(value.items())
+        return zip(value.index, value, strict=True)
     if is_instance(value, "numpy", "matrix"):
         return enumerate(value.A, 1)
     is_array = is_instance(value, "numpy", "ndarray") or is_instance(value, "pandas", "Index")
