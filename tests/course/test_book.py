@@ -55,7 +55,7 @@ def test_changing_the_cost_of_a_call_fails_the_check(copy_of_book):
     copy_of_book.replace("chapters/exercices.qmd", "cout_appel <- 2", "cout_appel <- 3")
     check = copy_of_book.run("chiffres", "check")
     assert check.returncode == 1
-    assert "moved from 2/15 to 1/5" in check.stdout
+    assert "[2/15 → 1/5]" in check.stdout
 
 
 def test_the_committed_results_are_what_the_data_gives(book, noshow_csv):

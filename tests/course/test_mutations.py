@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import replace
 
 from chiffres.book.pipeline import open_book
-from chiffres.gate.drift import by_key
+from chiffres.gate.paragraphs import by_key
 from chiffres.parse.names import absolute
 from chiffres.project.configuration import Project
 from chiffres.run.schedule import Runner
@@ -121,9 +121,8 @@ def test_a_value_moved_by_one_displayed_unit(book, copy_of_book):
         )
 
     rewrite_values(copy_of_book, move)
-    found = {
-        f["message"].split("' moved")[0][1:] for f in findings(copy_of_book, "drift", "--sources")
-    }
+    moved = (findings(copy_of_book, kind, "--sources") for kind in ("drift", "reversal"))
+    found = {key for each in moved for finding in each for key in finding["keys"]}
     conclude("moved value", quoted, sorted(set(quoted) - found))
 
 

@@ -27,8 +27,6 @@ class Slip(NamedTuple):
     file: str
     pattern: str
     replacement: str
-    # What differs and is not named. docs/evidence.md publishes these.
-    misses: tuple[str, ...] = ()
 
 
 SLIPS = {
@@ -37,12 +35,8 @@ SLIPS = {
     "r-seed": Slip(CHAPTER, r"set\.seed\(0\)", "set.seed(1)"),
     "split": Slip(CHAPTER, r"(?s)test_size=0.25(.*?)prop = 0.75", r"test_size=0.4\1prop = 0.6"),
     "helper-data": Slip(HELPER, r"== classe\]", "!= classe]"),
-    "helper-colours": Slip(
-        HELPER, r"PRESENT(, .*\n.*)ABSENT", r"ABSENT\1PRESENT", ("figure fig-apprendre-regle",)
-    ),
-    "helper-limits": Slip(
-        HELPER, r"ylim=\(0.7, 1\)", "ylim=(0.7, 0.9)", ("figure fig-apprendre-par-coeur",)
-    ),
+    "helper-colours": Slip(HELPER, r"PRESENT(, .*\n.*)ABSENT", r"ABSENT\1PRESENT"),
+    "helper-limits": Slip(HELPER, r"ylim=\(0.7, 1\)", "ylim=(0.7, 0.9)"),
 }
 
 # A workshop's list of mistakes is read by the build, and quotes no value.
@@ -136,12 +130,14 @@ def named_lines(copy):
     check = copy.run("chiffres", "check", "--format", "json", CHAPTER)
     findings = json.loads(check.stdout[check.stdout.index("{\n") :])["findings"]
     assert check.returncode == bool(findings)
-    places = [
-        place
-        for finding in findings
-        if finding["kind"] in ("drift", "reversal")
-        for place in (f"{finding['file']}:{finding['line']}:", *finding["context"])
-    ]
+    places = []
+    for finding in (finding for finding in findings if finding["kind"] in ("drift", "reversal")):
+        file, first, lines = finding["file"], finding["line"], finding["context"]
+        if finding["keys"]:
+            # Of a paragraph, only the lines that show a change count as named.
+            places += (f"{file}:{n}:" for n, line in enumerate(lines, first) if " → " in line)
+        else:
+            places += (f"{file}:{first}:", *lines)
     cited = (re.match(rf"{re.escape(CHAPTER)}:(\d+):", place) for place in places)
     return {int(match[1]) for match in cited if match}, check.stdout
 
@@ -188,4 +184,4 @@ def test_what_a_slip_changes_on_the_page_is_named(before, tmp_path, name):
     kinds = [part.split()[0] for part in differing]
     counts = ", ".join(f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds)))
     print(f"\n{name}: {len(differing) - len(missed)} of {len(differing)} named ({counts})")
-    assert missed == sorted(slip.misses), output
+    assert missed == [], output

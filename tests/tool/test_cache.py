@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from chiffres.book.weave import weave
+from chiffres.gate import lock
 from scratch import CHIFFRES, Scratch, py, r, units_run, wait_until
 
 pytestmark = pytest.mark.needs_cache
@@ -142,7 +143,7 @@ def test_two_builds_at_once_run_a_unit_once_and_agree(create):
     builds = [subprocess.Popen([*CHIFFRES, "accept"], cwd=project.root) for _ in range(2)]
     assert [build.wait() for build in builds] == [0, 0]
     assert project.read("runs") == "x"
-    assert project.read("chiffres.lock").splitlines()[1] == "x int = 42"
+    assert lock.read(project.root).texts() == {"x int": ["42"]}
 
 
 def test_a_build_killed_at_any_moment_leaves_no_wrong_number_or_damaged_lock(create):
@@ -158,11 +159,9 @@ def test_a_build_killed_at_any_moment_leaves_no_wrong_number_or_damaged_lock(cre
                 build.wait(moments.uniform(0.1, 1.6))
             except subprocess.TimeoutExpired:
                 build.kill()
-        assert project.read("chiffres.lock").splitlines()[1:2] in (
-            [f"x int = {n}"] for n in (number - 1, number)
-        )
+        assert lock.read(project.root).texts()["x int"] in ([str(number - 1)], [str(number)])
         project.accept()
-        assert project.read("chiffres.lock").splitlines()[1] == f"x int = {number}"
+        assert lock.read(project.root).texts() == {"x int": [str(number)]}
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

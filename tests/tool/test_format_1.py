@@ -41,7 +41,7 @@ def test_without_the_data_every_value_and_output_is_still_there(project, monkeyp
         assert text in shown
 
     project.accept()
-    assert project.read("chiffres.lock").startswith("# chiffres.lock, format 2.")
+    assert project.read("chiffres.lock").startswith("# chiffres.lock, format 3.")
     for path in STORED.glob("chiffres-results/*.json"):
         assert project.read(path.relative_to(STORED)) == path.read_text(encoding="utf-8")
     assert project.findings() == []

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from chiffres.base.findings import BookError
 from chiffres.gate import lock
+from chiffres.gate.accept import accept
 from scratch import py
 
 CHAPTER = """# Un
@@ -22,21 +23,24 @@ def project(create):
     return project
 
 
-def test_a_moved_value_fails_with_old_new_and_every_sentence_until_accepted(project):
-    assert project.read("chiffres.lock").splitlines()[1:3] == ["score pct1 = 79,8\u202f%", ""]
+def test_a_moved_value_fails_with_old_new_and_every_paragraph_until_accepted(project):
+    assert lock.read(project.root).texts() == {"score pct1": ["79,8\u202f%"]}
     project.write({"score.txt": "0.79762"})
     assert project.findings() == []
 
     project.write({"score.txt": "0.81"})
     check = project.run("chiffres", "check", "--sources")
     assert check.returncode == 1
-    assert "index.qmd:3:15: 'score pct1' moved from 79,8\u202f% to 81,0\u202f%" in check.stdout
-    assert "Le score vaut" in check.stdout and "index.qmd:5:8: Encore" in check.stdout
+    assert "index.qmd:3:1: 'score pct1' moved from 79,8\u202f% to 81,0\u202f%" in check.stdout
+    assert "| Le score vaut [79,8\u202f% → 81,0\u202f%].\n" in check.stdout
+    assert "| Encore [79,8\u202f% → 81,0\u202f%], assez bon.\n" in check.stdout
 
     assert project.run("chiffres", "accept").returncode == 0
     check = project.run("chiffres", "check", "--sources")
     assert check.returncode == 0
-    assert "notice: nothing uses 'oubli'" in check.stdout
+    assert check.stdout == "chiffres: no findings (2 quotes, 1 claim, 1 unused value)\n"
+    full = project.run("chiffres", "check", "--sources", "--format", "full")
+    assert "notice: nothing uses 'oubli'" in full.stdout and "2 quoted results" in full.stdout
 
 
 def test_accept_cannot_clear_a_false_claim(project):
@@ -53,28 +57,50 @@ def test_a_failed_run_leaves_the_lock_alone(project):
 
 
 def test_a_lock_from_a_later_release_is_refused_and_kept(project):
-    project.replace("chiffres.lock", "format 2", "format 3")
-    assert "format 3" in project.run("chiffres", "accept").stdout
-    assert "format 3" in project.read("chiffres.lock")
+    project.replace("chiffres.lock", "format 3", "format 4")
+    assert "format 4" in project.run("chiffres", "accept").stdout
+    assert "format 4" in project.read("chiffres.lock")
 
 
-def test_a_lock_with_a_merge_conflict_names_the_line():
-    with pytest.raises(BookError, match=r"chiffres.lock:3:1"):
-        lock.parse(lock.dump(lock.Lock({"a int": "1"})) + "<<<<<<< HEAD\n")
+@pytest.mark.parametrize(("old", "new", "line"), [('%"}', '%"', 4), ("# chiffres", "#", 1)])
+def test_a_damaged_lock_is_named_and_accept_leaves_its_old_values(project, old, new, line):
+    project.replace("chiffres.lock", old, new)
+    damaged = project.read("chiffres.lock")
+    with pytest.raises(BookError, match=rf"chiffres.lock:{line}:1"):
+        project.accept()
+    assert project.read("chiffres.lock") == damaged
+
+
+def test_accept_names_each_value_and_output_that_it_drops(create):
+    project = create({"index.qmd": CHAPTER + py("print('a')", label="a"), "score.txt": "0.7"})
+    project.accept()
+    project.write({"index.qmd": "# Un\n"})
+    assert accept(project.book()) == [
+        "score pct1: 70,0\u202f% -> (gone)",
+        "what index.qmd#a showed is gone",
+    ]
 
 
 def test_format_1_opens_whole():
     text = "# chiffres.lock, format 1.\na.b pct1 r = 2,0\u202f%\nc.qmd `{r} x = 1` auto = 1\nd text =\n"
-    assert lock.parse(text).quotes == {
-        "a.b pct1 r": "2,0\u202f%",
-        "c.qmd `{r} x = 1` auto": "1",
-        "d text": "",
+    assert lock.parse(text).texts() == {
+        "a.b pct1 r": ["2,0\u202f%"],
+        "c.qmd `{r} x = 1` auto": ["1"],
+        "d text": [""],
     }
 
 
-@given(st.dictionaries(st.from_regex(r"[a-zé.]+ (int|`x = 1` auto)", fullmatch=True), st.text()))
-def test_any_display_survives_the_lock(entries):
-    entries = {key: " ".join(text.split()) for key, text in entries.items()}
-    outputs = {f"a.qmd#{key}": [text, "@@ output x"] for key, text in entries.items() if text}
-    whole = lock.Lock(entries, outputs, {"a.qmd": ["0a1b2c3d"]})
+@given(
+    st.dictionaries(st.from_regex(r"[a-zé.]+ (int|`x = 1` auto)", fullmatch=True), st.text()),
+    st.sampled_from(["a.qmd", "d'été/C# et @r.qmd"]),
+)
+def test_any_display_survives_the_lock(texts, chapter):
+    texts = {key: " ".join(text.split()) for key, text in texts.items()}
+    lines = [*filter(None, texts.values()), "@@ output x", "=======", "## x", "a = 1", "a = 1"]
+    entries = {
+        f"{chapter}@0a1b2c3d": lock.Entry("<<<<<<< titre", [texts, {"x int": "1 = 2"}]),
+        f"{chapter}#un nom": lock.Entry(lines=lines),
+    }
+    whole = lock.Lock(entries, {key: [text] for key, text in texts.items()})
     assert lock.parse(lock.dump(whole)) == whole
+    assert set(map(lock.chapter_of, entries)) == {chapter}

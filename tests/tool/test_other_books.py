@@ -69,4 +69,4 @@ def test_init_makes_any_project_render_and_be_checked(tmp_path, source, monkeypa
 
     book.write({"wet/rain.txt": "01" * 1000})
     check = book.run(chiffres, "check", "--sources")
-    assert "moved from 33.3% to 50.0%" in check.stdout and "false claim" in check.stdout
+    assert "[33.3% → 50.0%]" in check.stdout and "false claim" in check.stdout

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from chiffres.base.formats import display, read_back
 from chiffres.book.outputs import Shown
+from chiffres.gate.accept import accept
+from chiffres.gate.checks import check_sources
 from chiffres.gate.shown import lines_of
 from scratch import py, r
 
@@ -43,7 +45,7 @@ def test_a_changed_output_names_the_change_and_what_to_reread_and_styling_does_n
     project.write({"y": "[0.1, 0.3, 0.2, 0.9]"})
     found = {finding.message.split()[1]: finding for finding in project.findings()}
     assert set(found) == {"plotly", "tableau", "fig-py", "fig-base", "fig-gg"}
-    assert "- 1 0.200000" in found["tableau"].message and "+ 1 0.300000" in found["tableau"].message
+    assert "\n1 [0.200000 → 0.300000]\n" in found["tableau"].message
     reread = [line.partition(" ")[2] for line in found["fig-py"].context]
     assert {"La courbe monte.", "Une pente.", "Comme le montre la @fig-py, tout monte."} <= set(
         reread
@@ -52,7 +54,7 @@ def test_a_changed_output_names_the_change_and_what_to_reread_and_styling_does_n
     project.accept()
     project.write({"y": "[0.1, 0.3, 0.2, 5]"})
     (printed,) = (finding for finding in project.findings() if "somme" in finding.message)
-    assert "- somme 1.5 " in printed.message and "+ somme 5.6 " in printed.message
+    assert "\nsomme [1.5 → 5.6] " in printed.message
     assert printed.context == (
         "index.qmd:5:1: Voici le calcul.",
         "index.qmd:14:1: La somme est petite.",
@@ -87,10 +89,11 @@ def test_a_move_that_keeps_the_order_is_cleared_by_a_plain_accept(reversed_book)
 
 def test_a_plain_accept_clears_neither_a_swap_nor_a_change_of_sign(reversed_book):
     for _ in range(2):
-        accept = reversed_book.run("chiffres", "accept")
-        assert accept.returncode == 1
-        assert "'foret' (80\u202f%, now 60\u202f%) and 'arbre'" in accept.stdout
-        assert "has changed sign" in accept.stdout
+        done = reversed_book.run("chiffres", "accept")
+        assert done.returncode == 1
+        assert "'foret' and 'arbre' have changed order" in done.stdout
+        assert "La forêt ([80\u202f% → 60\u202f%])" in done.stdout
+        assert "has changed sign" in done.stdout
     assert reversals(reversed_book) == [3, 6]
 
 
@@ -112,6 +115,57 @@ def test_an_edit_made_before_the_values_moved_is_not_a_reading(reversed_book):
     assert reversed_book.findings() == []
     reversed_book.write({"d": "0.6 0.7"})
     assert reversals(reversed_book) == [3, 6]
+
+
+def test_accepting_one_chapter_forgets_nothing_of_another(create):
+    other = "# Deux\n\n{{< val foret pct0 >}} contre {{< val arbre pct0 >}}.\n"
+    project = create({"index.qmd": PARAGRAPHS, "b.qmd": other, "d": "0.8 0.7"})
+    project.accept()
+    project.write({"d": "0.6 0.7"})
+    accept(project.book("index.qmd"), ["foret", "gain"])
+    assert [(f.place.file, f.kind) for f in project.findings()] == [("b.qmd", "reversal")]
+
+
+def test_a_new_quote_stays_a_finding_until_it_is_accepted_even_in_a_title(reversed_book):
+    title = '::: {.callout-note title="{{< val arbre pct2 >}}"}\nVoir.\n:::\n\n'
+    reversed_book.write({"d": "0.8 0.7", "index.qmd": title + PARAGRAPHS})
+    for _ in range(2):
+        assert [f.message for f in reversed_book.findings()] == ["'arbre pct2' is new"]
+
+
+REPORT = """\
+index.qmd:11:1: false claim in Python: a > b, with a = 2, b = 9
+    | Le nord gagne, avec [5 → 2] nids contre [3 → 9].
+    fix: change the sentence and its condition to what the data shows
+index.qmd:8:1: 'a' and 'b' have changed order
+    | Le nord a [5 → 2] nids
+    | et le sud [3 → 9], sur 100 sites.
+    fix: edit the paragraph; if it still holds, run 'chiffres accept index.qmd:8'
+index.qmd:3:1: 'b', 'total' moved
+    | Le sud en a [3 → 9], soit [3 → 9] sur [8 → 11].
+index.qmd:13:1: what bilan shows has changed
+    total [8 → 11] nids
+    | index.qmd:21:1: C'est peu.
+    fix: if the words still hold, run 'chiffres accept'
+chiffres: 4 findings (8 quotes, 1 claim)"""
+
+
+def test_after_new_data_each_paragraph_is_printed_once_and_the_gravest_first(create):
+    page = (
+        "# Un\n\nLe sud en a {{< val b >}}, soit {{< val b >}} sur {{< val total >}}.\n\n"
+        "Sans rapport.\n\n\nLe nord a {{< val a >}} nids\net le sud {{< val b >}}, sur {{< val n >}} sites.\n\n"
+        '[Le nord gagne]{.claim if="a > b"}, avec {{< val a >}} nids contre {{< val b >}}.\n\n'
+    )
+    code = """
+        a, b = map(int, open('d').read().split())
+        record('a', a); record('b', b); record('total', a + b); record('n', sum([100]))
+        print('total', a + b, 'nids')
+    """
+    files = {"index.qmd": page + py(code, label="bilan", echo="false") + "C'est peu.\n", "d": "5 3"}
+    project = create(files, chiffres={"optional-data": {"d": "ask for it"}})
+    project.accept()
+    project.write({"d": "2 9"})
+    assert check_sources(project.book()).render() == REPORT
 
 
 @given(

@@ -50,7 +50,9 @@ def adopt(folder: Path, with_pages: bool = True) -> Report:
         report.counts = {}
         say("nothing is frozen yet: mend what follows, then run 'chiffres adopt' again")
         return report
-    say(f"adopted: commit {FROZEN}, {LOCK} and _extensions/; 'chiffres scan .' lists what to mend")
+    say(
+        f"adopted: commit {FROZEN}, {LOCK}, .gitattributes and _extensions/; 'chiffres scan .' lists what to mend"
+    )
     return report
 
 

@@ -5,6 +5,12 @@ from pathlib import Path
 
 from chiffres.base.files import EXTENSION
 
+# `union` is built into git. It keeps the lines of both sides, which `check` then reads.
+FOR_GIT = {
+    ".gitignore": ["/.chiffres/"],
+    ".gitattributes": ["/chiffres.lock merge=union", "/chiffres-results/** merge=union"],
+}
+
 
 def init(root: Path) -> list[str]:
     target = root / "_extensions/chiffres"
@@ -14,10 +20,10 @@ def init(root: Path) -> list[str]:
     if not any(root.glob("_quarto.y*ml")):
         (root / "_quarto.yml").write_text("project:\n  type: default\n")
         done.append("wrote _quarto.yml")
-    ignore = root / ".gitignore"
-    present = ignore.read_bytes().splitlines() if ignore.exists() else []
-    if b"/.chiffres/" not in present:
-        with ignore.open("a") as file:
-            file.write("\n/.chiffres/\n" if present else "/.chiffres/\n")
-        done.append("added /.chiffres/ to .gitignore")
+    for name, lines in FOR_GIT.items():
+        present = (root / name).read_bytes().splitlines() if (root / name).exists() else []
+        if missing := [line for line in lines if line.encode() not in present]:
+            with (root / name).open("a") as file:
+                file.write("\n".join(["", *missing, ""] if present else [*missing, ""]))
+            done.append(f"added {' and '.join(line.split()[0] for line in missing)} to {name}")
     return done

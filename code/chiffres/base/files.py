@@ -18,7 +18,7 @@ MAX_SOURCE_BYTES = 5_000_000
 ABSENT = "absent"
 # Left out when a folder's names are compared, since builds and git make them.
 BUILD_PRODUCTS = {".git", ".gitignore", ".quarto", ".chiffres", "__pycache__", "_book", "_site"}
-BUILD_PRODUCTS |= {"chiffres.lock", "chiffres.frozen", "chiffres-results"}
+BUILD_PRODUCTS |= {"chiffres.lock", "chiffres.frozen", "chiffres-results", ".gitattributes"}
 
 
 def read_text(root: Path, name: str) -> str:

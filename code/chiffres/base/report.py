@@ -3,11 +3,20 @@
 import json
 import re
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from chiffres.base.findings import Finding
 
-STYLES = ("text", "json", "github")
+STYLES = ("text", "full", "json", "github")
+# What makes the book say something false comes first, and what only needs a reading last.
+RANKS = {"claim": -2, "reversal": -1, "drift": 1}
+# The counts that the styles `full` and `json` alone give.
+DETAILS = {
+    *("quoted results", "percent of them from shown code", "claims that name their language"),
+    *("compared in Python and R", "declared different and not compared", "given values"),
+}
 
 
 def say(message: str) -> None:
@@ -29,15 +38,20 @@ class Report:
         if style == "json":
             lists = {"findings": list(map(_data, findings)), "notices": list(map(_data, notices))}
             return json.dumps({**lists, "counts": self.counts}, ensure_ascii=False, indent=1)
+        counts = dict(self.counts)
+        if style != "full":
+            findings = causes(findings)
+            counts = {name: count for name, count in counts.items() if name not in DETAILS}
+            counts["unused values"] = sum(notice.kind == "unused" for notice in notices)
         if style == "github":
             lines = [_annotation("notice", notice) for notice in notices]
             lines += (_annotation("error", finding) for finding in findings)
         else:
-            lines = [f"notice: {notice.message} ({notice.place})" for notice in notices]
-            lines += map(as_text, findings)
+            shown = (notice for notice in notices if style == "full" or notice.kind != "unused")
+            lines = [*as_lines(findings), *(f"notice: {n.message} ({n.place})" for n in shown)]
         verdict = _counted(len(findings), "findings") if findings else "no findings"
-        counts = ", ".join(_counted(count, name) for name, count in self.counts.items() if count)
-        lines.append(f"chiffres: {verdict} ({counts})" if counts else f"chiffres: {verdict}")
+        listed = ", ".join(_counted(count, name) for name, count in counts.items() if count)
+        lines.append(f"chiffres: {verdict} ({listed})" if listed else f"chiffres: {verdict}")
         return "\n".join(lines)
 
 
@@ -47,7 +61,12 @@ def _counted(count: int, name: str) -> str:
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(set(findings), key=lambda finding: (-finding.priority, finding))
+    return sorted(set(findings), key=lambda f: (RANKS.get(f.kind, 0), -f.priority, f))
+
+
+def causes(findings: list[Finding]) -> list[Finding]:
+    """The findings that do not follow from another, or all of them if each one does."""
+    return [finding for finding in findings if not finding.follows] or findings
 
 
 def _details(finding: Finding) -> list[str]:
@@ -56,13 +75,18 @@ def _details(finding: Finding) -> list[str]:
     return [first, *rest, *(f"| {line}" for line in finding.context), *fix]
 
 
-def as_text(finding: Finding) -> str:
-    return f"{finding.place}: " + "\n    ".join(_details(finding))
+def as_lines(findings: list[Finding]) -> Iterator[str]:
+    """The text of each finding. Neighbours that have one fix give it once, after the last."""
+    for finding, following in zip_longest(findings, findings[1:]):
+        is_shared = following and following.fix == finding.fix
+        details = _details(replace(finding, fix="") if is_shared else finding)
+        yield f"{finding.place}: " + "\n    ".join(details)
 
 
 def _data(finding: Finding) -> dict[str, object]:
     details = {"kind": finding.kind, "message": finding.message, "fix": finding.fix}
-    return {**vars(finding.place), **details, "context": list(finding.context)}
+    others = {"context": finding.context, "keys": finding.keys, "follows": finding.follows}
+    return {**vars(finding.place), **details, **others}
 
 
 def _annotation(level: str, finding: Finding) -> str:

@@ -123,11 +123,10 @@ def build(to: str) -> None:
         report = build(project, to)
     except RenderError as error:
         sys.exit(error.status)
-    if not report.findings:
-        folder = os.path.relpath(project.output_dir)
-        scope = f" in {to}" if to else ""
-        click.echo(f"chiffres: {folder} is up to date{scope}")
-    conclude(report)
+    if report.findings:
+        conclude(report)
+    scope = f" in {to}" if to else ""
+    click.echo(f"{report.render()}; {os.path.relpath(project.output_dir)} is up to date{scope}")
 
 
 @main.command()

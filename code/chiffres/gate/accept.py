@@ -9,78 +9,81 @@ from chiffres.base.files import write_if_changed
 from chiffres.base.findings import BookError, Place, suggestion
 from chiffres.book.contents import Book
 from chiffres.gate import lock
-from chiffres.gate.drift import Drift, Reversal
+from chiffres.gate.lock import Entry, Lock, chapter_of
+from chiffres.gate.outputs import Output, Pictures, compared_outputs
+from chiffres.gate.paragraphs import Paragraph, Reversal, compared_paragraphs
+from chiffres.parse.paragraphs import text_of
 from chiffres.run.results import read_committed
 from chiffres.run.store import COMMITTED, Store
 
-
-def _is_named(reversal: Reversal, name: str) -> bool:
-    paragraph = reversal.paragraph
-    first, last = paragraph.place, paragraph.passage.locate(paragraph.end - 1)
-    if place := re.fullmatch(r"(.+?):(\d+)(:\d+)?", name):
-        return place[1] == first.file and first.line <= int(place[2]) <= last.line
-    return any(name == quotation.value.name for quotation in reversal.quotations)
+TITLE_WIDTH = 60
 
 
 def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
     """Locks what the book's chosen chapters show today, and returns one line for each change.
 
-    A reversal is accepted only if `reread` names its paragraph, as file:line, or one of its values.
-    Raises BookError for a name that is neither.
+    A paragraph with a reversal keeps its old values, unless `reread` names it, as file:line, or
+    names one of those values. Raises BookError for a name that is neither, or for a damaged lock.
     """
-    try:
-        old = lock.read(book.project.root)
-    except BookError as error:
-        # A damaged lock is written anew, which takes the whole book. A later format is left alone.
-        if error.finding.kind == "format" or not book.is_whole:
-            raise
-        old = lock.Lock()
-    drift = Drift(book, old)
+    old = lock.read(book.project.root)
+    paragraphs, outputs = compared_paragraphs(book, old), list(compared_outputs(book, old))
     for name in reread:
-        if name not in book.values.by_name and not any(_is_named(r, name) for r in drift.reversals):
+        is_named = (_is_named(p, reversal, name) for p in paragraphs for reversal in p.reversals)
+        if name not in book.values.by_name and not any(is_named):
             known = [*book.project.chapters, *book.values.by_name]
             message = f"not a chapter, a value, or a paragraph to reread{suggestion(name, known)}"
             raise BookError(Place(name), message)
-    unread = [r for r in drift.reversals if not any(_is_named(r, name) for name in reread)]
-    new = _todays_lock(drift, unread)
+    new = Lock()
+    if not book.is_whole:
+        judged = {chapter.name for chapter in book.chapters}
+        others = {name: e for name, e in old.entries.items() if chapter_of(name) not in judged}
+        new = Lock(others, old.unplaced)
+    placed = [(p.located.place, p.name, _entry(p, reread)) for p in paragraphs]
+    placed += ((o.chunk.place, o.name, Entry(lines=o.lines)) for o in outputs if o.lines)
+    new.entries |= {name: entry for _, name, entry in sorted(placed, key=lambda each: each[:2])}
     lock.write(book.project.root, new)
     _commit_results(book)
-    return list(_changes(old, new))
+    pictures = Pictures(book)
+    for output in outputs:
+        pictures.keep(output, output.lines)
+    pictures.forget_all_but(new)
+    return [*_moved_values(old, new), *_changed_outputs(old, new, outputs)]
 
 
-def _changes(old: lock.Lock, new: lock.Lock) -> Iterator[str]:
-    for key in sorted(old.quotes.keys() | new.quotes.keys()):
-        if old.quotes.get(key) != new.quotes.get(key):
-            yield f"{key}: {old.quotes.get(key, '(new)')} -> {new.quotes.get(key, '(gone)')}"
-    for name in sorted(old.outputs.keys() | new.outputs.keys()):
-        if old.outputs.get(name) != new.outputs.get(name):
-            yield f"what {name} shows"
+def _is_named(paragraph: Paragraph, reversal: Reversal, name: str) -> bool:
+    located = paragraph.located
+    first, last = located.place, located.passage.locate(located.end - 1)
+    if place := re.fullmatch(r"(.+?):(\d+)(:\d+)?", name):
+        return place[1] == first.file and first.line <= int(place[2]) <= last.line
+    return any(name == quotation.value.name for quotation in reversal.quotations)
 
 
-def _todays_lock(drift: Drift, unread: list[Reversal]) -> lock.Lock:
-    """The values of the reversals that nobody has reread keep their old text."""
-    old, judged = drift.lock, {chapter.name for chapter in drift.book.chapters}
-    new = lock.Lock()
-    if not drift.book.is_whole:
-        outputs = {
-            n: lines for n, lines in old.outputs.items() if n.rpartition("#")[0] not in judged
-        }
-        new = lock.Lock(dict(old.quotes), outputs, dict(old.paragraphs))
-    held_back = {q.key for reversal in unread for q in reversal.quotations}
-    new.quotes |= {key: quotations[0].locked for key, quotations in drift.quoted.items()}
-    new.quotes |= {key: old.quotes[key] for key in held_back}
-    new.outputs |= {name: output.lines for name, output in drift.outputs.items()}
-    # A paragraph that was reread, and quotes a value that another holds back, is left out of the
-    # lock. It then counts as edited, and is not reported again.
-    unread_paragraphs = {reversal.paragraph for reversal in unread}
-    for name, paragraphs in drift.paragraphs.items():
-        digests = []
-        for digest, (paragraph, quotations) in paragraphs.items():
-            keys = {reading.key for quotation in quotations for reading in quotation.readings}
-            if paragraph in unread_paragraphs or keys.isdisjoint(held_back):
-                digests.append(digest)
-        new.paragraphs[name] = textwrap.wrap(" ".join(digests), 90)
-    return new
+def _entry(paragraph: Paragraph, reread: Collection[str]) -> Entry:
+    """With today's texts, or with each version against which a reversal is still unread."""
+    unread = [
+        r.was for r in paragraph.reversals if not any(_is_named(paragraph, r, n) for n in reread)
+    ]
+    versions = [was for rank, was in enumerate(unread) if was not in unread[:rank]]
+    title = textwrap.shorten(text_of(paragraph.located), TITLE_WIDTH, placeholder="…")
+    return Entry(title, versions or [paragraph.today])
+
+
+def _moved_values(old: Lock, new: Lock) -> Iterator[str]:
+    before, after = old.texts(), new.texts()
+    for key in sorted(before.keys() | after.keys()):
+        was, now = before.get(key, []), after.get(key, [])
+        if set(was) != set(now):
+            gone, come = [t for t in was if t not in now], [t for t in now if t not in was]
+            sides = gone or was or ["(new)"], come or now or ["(gone)"]
+            yield f"{key}: {' -> '.join(map(' or '.join, sides))}"
+
+
+def _changed_outputs(old: Lock, new: Lock, outputs: list[Output]) -> Iterator[str]:
+    yield from (f"what {output.name} shows" for output in outputs if output.has_changed)
+    matched = [output.locked for output in outputs]
+    for name, entry in old.entries.items():
+        if entry.lines and name not in new.entries and entry.lines not in matched:
+            yield f"what {name} showed is gone"
 
 
 def _commit_results(book: Book) -> None:

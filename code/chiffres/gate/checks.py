@@ -1,6 +1,7 @@
 """Every check that reads the sources, gathered in one report."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from chiffres.base.findings import BookError, Finding
 from chiffres.base.report import Report
@@ -11,7 +12,7 @@ from chiffres.gate import frozen, lock
 from chiffres.gate.agreement import Agreement
 from chiffres.gate.claims import Claims
 from chiffres.gate.committed import committed_findings
-from chiffres.gate.drift import Drift
+from chiffres.gate.drift import add_drift
 from chiffres.gate.references import broken_references
 from chiffres.gate.typed.book import typed_numbers
 from chiffres.gate.typed.units import wrong_units
@@ -39,11 +40,13 @@ def check_sources(book: Book) -> Report:
     used = claims.used | {name for p in passages for quote in p.quotes for name in quote.names}
     report.findings += agreement.findings(book.has_all_values, used)
     report.findings += unshowable_outputs(book)
-    report.findings += committed_findings(book)
     try:
-        Drift(book, lock.read(book.project.root)).add_to(report)
+        add_drift(report, book, lock.read(book.project.root))
     except BookError as error:
         report.findings.append(error.finding)
+    # The `accept` that a drift asks for writes the committed results too.
+    has_drift = any(finding.kind in ("drift", "reversal") for finding in report.findings)
+    report.findings += (replace(stale, follows=has_drift) for stale in committed_findings(book))
 
     report.findings += _unused_givens(values)
     report.notices += [*book.notices, *book.project.quarto.version_notices()]

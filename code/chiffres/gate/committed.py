@@ -39,9 +39,11 @@ def _same_values(ours: list[dict[str, object]], theirs: list[dict[str, object]])
     )
 
 
-def _shown(step: Step, events: list[Event]) -> list[str]:
+def _shows_the_same(step: Step, events: list[Event], kept: list[Event]) -> bool:
     # Hidden output counts too: an author without the data can show it by changing an option.
-    return lines_of(shown_by(events, step.options | {"include": True, "output": True}))
+    options = step.options | {"include": True, "output": True}
+    fresh, old = list(shown_by(events, options)), lines_of(shown_by(kept, options))
+    return old == lines_of(fresh) or old == lines_of(fresh, in_format_2=True)
 
 
 def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
@@ -59,7 +61,7 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
     for step, events, kept in zip(unit.steps, fresh.steps, committed.steps, strict=True):
         if not _same_values(_values(events), _values(kept)):
             yield f"{step.place()} gives other values"
-        elif not is_migrated and _shown(step, events) != _shown(step, kept):
+        elif not is_migrated and not _shows_the_same(step, events, kept):
             yield f"{step.place()} shows something else"
 
 

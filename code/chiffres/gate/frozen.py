@@ -152,4 +152,4 @@ def excuse(report: Report, root: Path, is_whole: bool) -> None:
     report.counts["frozen in built pages"] = len(entries) - len(in_sources)
     if is_whole and (gone := len(in_sources) - len(excused)):
         message = f"{gone} frozen number(s) are gone: 'chiffres accept' drops them from the list"
-        report.notices.append(Finding(Place(FROZEN), "unused", message))
+        report.notices.append(Finding(Place(FROZEN), "frozen", message))

@@ -1,69 +1,160 @@
-"""chiffres.lock: what the reader was shown when the author last read it."""
+"""chiffres.lock: what each paragraph and each chunk showed when an author last read it.
 
+    ## North ({{< val .a >}}) beats South ({{<…
+    doc.qmd@5ad68afa {"doc.a int": "5", "doc.b int": "3"}
+
+    ## doc.qmd#totals
+    doc.qmd#totals 1| total 8
+
+It is laid out for git. Entries follow the book's order, with a title and a blank line between them,
+so that changes to two entries never touch. Each line names its entry, so the file still reads after
+a merge has kept the lines of both sides, with conflict markers or without.
+"""
+
+import json
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from chiffres.base.files import read_text, write_if_changed
 from chiffres.base.findings import BookError, Place
 
 LOCK = "chiffres.lock"
-FORMAT = 2
+FORMAT = 3
 HEADER = (
     f"# chiffres.lock, format {FORMAT}. Written by 'chiffres accept': review it, do not edit it."
 )
-ENTRY = re.compile(r"((?:`[^`]*`|[^`])+?) =(?: (.*))?")
+VERSION = re.compile(r"(?m)^# chiffres\.lock, format (\d+)\.")
+PARAGRAPH = re.compile(r"(.+?@[\da-f]{8}(?:\.\d+)?) (\{.*\})")
+OUTPUT = re.compile(r"([^`]+?#.+?) (\d+)\| (.*)")
+MARKER = re.compile(r"([<|=>])\1{6,}(?: .*)?")
+# The lines of formats 1 and 2.
+VALUE = re.compile(r"((?:`[^`]*`|[^`])+?) =(?: (.*))?")
 SECTION = re.compile(r"@@ (output|paragraphs) (.+)")
+FIX = "restore it from version control, or delete what is damaged"
+
+# The text of each quote of a paragraph, by its key.
+Texts = dict[str, str]
+
+
+@dataclass
+class Entry:
+    """A paragraph, named CHAPTER@DIGEST, or a chunk's output, named CHAPTER#LABEL."""
+
+    title: str = ""
+    # The texts that a paragraph was read with. A merge can leave one version from each side.
+    versions: list[Texts] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Lock:
-    # Each quoted value as it is displayed.
-    quotes: dict[str, str] = field(default_factory=dict)
-    # What each chunk prints or draws, by "chapter#label".
-    outputs: dict[str, list[str]] = field(default_factory=dict)
-    # For each chapter, a digest of each paragraph that quotes a number.
-    paragraphs: dict[str, list[str]] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    # Formats 1 and 2 listed each key once for the whole book, or twice after a merge. An empty
+    # version of a paragraph stands for these, until the whole book is accepted.
+    unplaced: dict[str, list[str]] = field(default_factory=dict)
     # False for a book with no lock yet, or with one of format 1, which held quotes alone.
     has_outputs: bool = True
+
+    @cached_property
+    def unplaced_sides(self) -> list[Texts]:
+        return [{key: texts[side] for key, texts in self.unplaced.items()} for side in (0, -1)]
+
+    def versions(self, entry: Entry) -> list[Texts]:
+        """The entry's versions, with the unplaced texts of each side in place of an empty one."""
+        if all(entry.versions):
+            return entry.versions
+        return [*filter(None, entry.versions), *self.unplaced_sides]
+
+    def texts(self) -> dict[str, list[str]]:
+        """Every text that it holds for each key."""
+        found = defaultdict(list, {key: list(texts) for key, texts in self.unplaced.items()})
+        for version in (version for entry in self.entries.values() for version in entry.versions):
+            for key, text in version.items():
+                _add(text, found[key])
+        return dict(found)
+
+
+def chapter_of(name: str) -> str:
+    """The chapter in an entry's name."""
+    return name.rpartition("@" if PARAGRAPH.fullmatch(f"{name} {{}}") else "#")[0]
+
+
+def _add[T](item: T, items: list[T]) -> None:
+    if item not in items:
+        items.append(item)
 
 
 def dump(lock: Lock) -> str:
     """The lock's text, in the current format."""
-    lines = [HEADER, *(f"{key} = {lock.quotes[key]}".rstrip(" ") for key in sorted(lock.quotes))]
-    for kind, sections in (("output", lock.outputs), ("paragraphs", lock.paragraphs)):
-        for name in sorted(filter(sections.get, sections)):
-            lines += ["", f"@@ {kind} {name}", *(f"| {line}" for line in sections[name])]
-    return "\n".join([*lines, ""])
+    lines = [HEADER]
+    lines += (f"{k} = {text}".rstrip(" ") for k, texts in lock.unplaced.items() for text in texts)
+    for name in sorted(lock.entries, key=chapter_of):
+        entry = lock.entries[name]
+        lines += ["", f"## {entry.title or name}"]
+        lines += (f"{name} {json.dumps(texts, ensure_ascii=False)}" for texts in entry.versions)
+        lines += (f"{name} {number}| {line}" for number, line in enumerate(entry.lines, 1))
+    # The last entry needs its blank line too, and editors would remove one that ends the file.
+    return "\n".join([*lines, "", "## end", ""])
+
+
+def _both_sides(text: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines, without blank ones, conflict markers, or a conflict's common ancestor."""
+    is_ancestor = False
+    for number, line in enumerate((line.strip(" ") for line in text.split("\n")), 1):
+        if marker := MARKER.fullmatch(line):
+            is_ancestor = marker[1] == "|"
+        elif line and not is_ancestor and not VERSION.match(line):
+            yield number, line
+
+
+def _texts(text: str) -> Texts | None:
+    try:
+        texts: Texts = json.loads(text)
+    except ValueError:
+        return None
+    return texts if all(isinstance(each, str) for each in texts.values()) else None
 
 
 def parse(text: str) -> Lock:
-    """Reads a lock of format 1 or 2. Raises BookError if it is damaged or of a later format."""
-    header, *lines = text.split("\n")
-    version = re.match(r"# chiffres\.lock, format (\d+)\.", header)
-    if version and int(version[1]) > FORMAT:
-        message = (
-            f"this lock has format {version[1]}, and this chiffres reads up to format {FORMAT}"
-        )
+    """Reads a lock of any format, or a merge of two.
+
+    Raises BookError if it is damaged or of a later format.
+    """
+    version = max(map(int, VERSION.findall(text)), default=0)
+    if version > FORMAT:
+        message = f"this lock has format {version}, and this chiffres reads up to format {FORMAT}"
         raise BookError(Place(LOCK), message, "upgrade chiffres", "format")
-    fix = "restore it from version control, or write it anew with 'chiffres accept'"
     if not version:
-        raise BookError(Place(LOCK), "the lock's first line is damaged", fix, "drift")
-    lock = Lock(has_outputs=int(version[1]) > 1)
-    section: list[str] | None = None
-    for number, line in enumerate((line.strip(" ") for line in lines), 2):
-        opening, entry = SECTION.fullmatch(line), ENTRY.fullmatch(line)
-        sections = lock.outputs if opening and opening[1] == "output" else lock.paragraphs
-        if opening and opening[2] not in sections:
-            section = sections[opening[2]] = []
-        elif section is not None and line.startswith("| "):
-            section.append(line[2:])
-        elif section is None and entry and entry[1] not in lock.quotes:
-            lock.quotes[entry[1]] = entry[2] or ""
-        elif line:
-            raise BookError(
-                Place(LOCK, number), "this line is damaged or repeated", fix, "drift", line
-            )
+        fix = "restore it from version control, or delete the lock to start with no old values"
+        raise BookError(Place(LOCK), "the lock's first line is damaged", fix, "format")
+    lock, title, section = Lock(has_outputs=version > 1), "", None
+    numbered: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for number, line in _both_sides(text):
+        if line.startswith("## "):
+            title = line[3:]
+        elif opening := SECTION.fullmatch(line):
+            section = opening
+        elif section and section[1] == "output" and line.startswith("| "):
+            lock.entries.setdefault(section[2], Entry())
+            numbered[section[2]].append((len(numbered[section[2]]) + 1, line[2:]))
+        elif section and line.startswith("| "):
+            for digest in line[2:].split():
+                _add({}, lock.entries.setdefault(f"{section[2]}@{digest}", Entry()).versions)
+        elif (found := PARAGRAPH.fullmatch(line)) and (texts := _texts(found[2])) is not None:
+            _add(texts, lock.entries.setdefault(found[1], Entry(title)).versions)
+        elif output := OUTPUT.fullmatch(line):
+            lock.entries.setdefault(output[1], Entry())
+            _add((int(output[2]), output[3]), numbered[output[1]])
+        elif value := VALUE.fullmatch(line):
+            _add(value[2] or "", lock.unplaced.setdefault(value[1], []))
+        else:
+            raise BookError(Place(LOCK, number), "this line is damaged", FIX, "format", line)
+    for name, lines in numbered.items():
+        lock.entries[name].lines = [line for _, line in sorted(lines, key=lambda pair: pair[0])]
     return lock
 
 

@@ -1,17 +1,16 @@
 """What a chunk shows, as the lines that the lock keeps: no styling, and nothing that varies."""
 
 import html
-import json
 import re
 import unicodedata
-from array import array
-from base64 import b64decode
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from chiffres.base.files import digest
 from chiffres.book.contents import Book
 from chiffres.book.outputs import Shown, shown_by
-from chiffres.kernel.figures import series_line
+from chiffres.gate.plotly import plotly_lines
+from chiffres.kernel.figure_words import FORMAT_2
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.run.units import options_in
 
@@ -28,9 +27,6 @@ NOISE = {
     r"[-=─_:]{3,}": "---",
 }
 LONG_NUMBER = re.compile(r"(?<![\w.])(\d*\.\d{9,}(e[-+]?\d+)?|\d(\.\d+)?e-(1[4-7]))(?![\w.])")
-PLOTLY = re.compile(r'Plotly\.newPlot\(\s*"[^"]*",\s*(?=\[)')
-# Plotly's names for the types of its binary arrays, with those of Python's `array`.
-PACKED = dict(zip(("i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"), "bBhHiIfd", strict=True))
 NOT_CONTENT = re.compile(
     r"(?is)<style\b.*?</style>|<script\b(?![^>]*application/json).*?</script>|<!--.*?-->"
 )
@@ -55,33 +51,25 @@ def _without_markup(text: str) -> str:
     return re.sub(r"(?m)^`{3,}.*|^:{3,}.*", "", text)
 
 
-def _plotly_lines(traces: list[dict[str, object]]) -> Iterator[str]:
-    for trace in traces:
-        for key in ("x", "y", "z", "values", "labels", "text", "name"):
-            cells = trace.get(key)
-            if isinstance(cells, dict) and cells.get("dtype") in PACKED:
-                cells = array(PACKED[cells["dtype"]], b64decode(cells["bdata"])).tolist()
-            if isinstance(cells, list) and all(isinstance(cell, int | float) for cell in cells):
-                yield series_line(str(trace.get("type")), {key: cells})
-            elif cells is not None:
-                yield f"{trace.get('type')} {key}: {cells}"
-
-
-def _raw_lines(shown: Shown) -> Iterator[str]:
-    if plot := PLOTLY.search(shown.text):
-        yield from _plotly_lines(json.JSONDecoder().raw_decode(shown.text, plot.end())[0])
-    elif shown.kind == "figure":
-        yield from shown.summary
+def _raw_lines(shown: Shown, in_format_2: bool) -> Iterator[str]:
+    if figure := plotly_lines(shown.text) or shown.summary:
+        # A committed result of format 2 has the earlier lines alone, with no prefix.
+        earlier = [line.removeprefix(FORMAT_2) for line in figure if line.startswith(FORMAT_2)]
+        current = [line for line in figure if not line.startswith(FORMAT_2)]
+        yield from earlier if earlier and in_format_2 else current
     elif shown.kind in ("rich", "markdown"):
         yield from _without_markup(shown.text).split("\n")
     else:
         yield from shown.text.split("\n")
 
 
-def lines_of(outputs: Iterable[Shown]) -> list[str]:
-    """These outputs as plain lines. What exceeds the limits is replaced by its digest."""
+def lines_of(outputs: Iterable[Shown], in_format_2: bool = False) -> list[str]:
+    """These outputs as plain lines. What exceeds the limits is replaced by its digest.
+
+    `in_format_2` words figures as a lock of that format did.
+    """
     lines = []
-    for line in (line for shown in outputs for line in _raw_lines(shown)):
+    for line in (line for shown in outputs for line in _raw_lines(shown, in_format_2)):
         line = unicodedata.normalize("NFC", " ".join(line.split()))
         for pattern, replacement in NOISE.items():
             line = re.sub(pattern, replacement, line)
@@ -103,6 +91,22 @@ def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, book: Book) -> l
     return next(filter(None, found), [])
 
 
+def as_in_format_2(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
+    """The lines that a lock of format 2 would hold for what this chunk shows."""
+    events, formats = book.events.get(chunk, []), enumerate(chapter.formats.values())
+    shown = (shown_by(events, options_in(format, chunk), rank) for rank, format in formats)
+    return next(filter(None, (lines_of(each, in_format_2=True) for each in shown)), [])
+
+
+def _names(chapter: Chapter) -> Iterator[str]:
+    """A chunk with no label is named after its code, so that a new one above it renames nothing."""
+    repeats: Counter[str] = Counter()
+    for chunk in chapter.chunks:
+        name = f"{chapter.name}#{chunk.label or digest(chunk.code.text)[:8]}"
+        repeats[name] += 1
+        yield name if repeats[name] == 1 else f"{name}.{repeats[name]}"
+
+
 def outputs_of(chapter: Chapter, book: Book) -> dict[str, tuple[Chunk, list[str]]]:
     """Each chunk that shows something, with its lines, by its name in the lock."""
     each = book.project.memos.remembered(
@@ -110,8 +114,5 @@ def outputs_of(chapter: Chapter, book: Book) -> dict[str, tuple[Chunk, list[str]
         book.state_of(chapter),
         lambda: [_in_first_format_that_shows(chunk, chapter, book) for chunk in chapter.chunks],
     )
-    return {
-        f"{chapter.name}#{chunk.label or f'chunk-{number}'}": (chunk, lines)
-        for number, (chunk, lines) in enumerate(zip(chapter.chunks, each, strict=True), 1)
-        if lines
-    }
+    named = zip(_names(chapter), chapter.chunks, each, strict=True)
+    return {name: (chunk, lines) for name, chunk, lines in named if lines}

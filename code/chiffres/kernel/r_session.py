@@ -11,7 +11,7 @@ import rpy2.rinterface as r
 from chiffres.base.members import Table
 from chiffres.kernel import chance
 from chiffres.kernel.channel import emit
-from chiffres.kernel.figures import series_line
+from chiffres.kernel.figure_words import Layer, axis_lines, describe
 from chiffres.kernel.protocol import Chance
 from chiffres.kernel.recording import emit_value, scalar
 from chiffres.kernel.session import Session
@@ -79,8 +79,15 @@ class RSession(Session):
     def _next(self) -> tuple[str, Any]:
         return self.next_request()
 
-    def _series(self, kind: str, series: dict[str, Any]) -> str:
-        return series_line(kind, series)
+    def _figure(self, layers: list[Any], axes: list[Any], texts: list[str]) -> list[str]:
+        lines: list[str] = []
+        for axis in axes:
+            lines += axis_lines(axis["name"], axis["limits"], axis["extent"])
+            if axis["is_log"]:
+                lines.append(f"{axis['name']} has a log scale")
+        # R sends an empty named list as an array.
+        drawn = [Layer(**layer | {"styles": dict(layer["styles"])}) for layer in layers]
+        return describe(drawn, lines, texts)
 
     def _emit(self, event: Any) -> None:
         emit(event)

@@ -26,7 +26,10 @@ def settings_digest(project: Project) -> str:
 
 
 def chapter_digest(chapter: Chapter, book: Book) -> str:
-    """Of the chapter's sources, the files that it names, the values that it quotes, its results."""
+    """Of the chapter's sources, the files that it names, the values that it quotes, its results.
+
+    That of its sources alone comes first, before a dash.
+    """
     project = book.project
     sources: object = chapter.files
     if not chapter.is_ours:
@@ -41,8 +44,7 @@ def chapter_digest(chapter: Chapter, book: Book) -> str:
             [(r.key, r.files) if r.volatile else (r.steps, r.page) for r in results],
             [lines for _, lines in outputs_of(chapter, book).values()],
         )
-    return digest(
-        sources,
+    return f"{digest(sources)[:16]}-" + digest(
         {name: file_digest(project.root / name) for name in named_files(chapter, project)},
         _resources(project, Path(chapter.name).parent.as_posix(), chapter.metadata),
         [written(quotation) for quotation in quotations if quotation],

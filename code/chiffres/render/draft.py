@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chiffres.base.files import write_if_changed
 from chiffres.base.findings import Finding
-from chiffres.base.report import as_text
+from chiffres.base.report import as_lines, causes, in_order
 
 TITLES = {"fr": "Brouillon : cette page n’a pas passé la vérification"}
 TITLE = "Draft: this page has not passed its checks"
@@ -30,7 +30,7 @@ def concerns(finding: Finding, own_files: list[str], all_files: set[str]) -> boo
 
 def listing(findings: list[Finding]) -> str:
     """The findings as the text of a draft's notice. Empty if there are none."""
-    return "\n".join(map(as_text, sorted(set(findings))[:MAX_LISTED]))
+    return "\n".join(as_lines(causes(in_order(findings))[:MAX_LISTED]))
 
 
 def as_markdown(text: str, lang: str) -> str:

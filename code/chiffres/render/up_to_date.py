@@ -20,6 +20,7 @@ from chiffres.trace.footprint import Footprint
 from chiffres.trace.variables import OF_THE_SESSION
 
 EVERYTHING = Part("")
+OUTDATED = "this is outdated"
 # The files in which an author may ask for a variable: pages, filters, hooks and settings.
 ASKING_SUFFIXES = (".qmd", ".md", ".lua", ".py", ".r", ".ts", ".sh", ".yml", ".yaml")
 
@@ -73,7 +74,9 @@ def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]
     folder = Path(os.path.relpath(project.output_dir, project.root))
 
     def finding(name: str, message: str, fix: str = REBUILD) -> Finding:
-        return Finding(Place((folder / name).as_posix()), "published", message, fix)
+        # Whatever else is mended, the render that comes next brings the output up to date.
+        place, follows = Place((folder / name).as_posix()), message.startswith(OUTDATED)
+        return Finding(place, "published", message, fix, follows=follows)
 
     if not record.made_from:
         fix = "render it, or leave this step out with --sources"
@@ -103,7 +106,7 @@ def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]
 
 
 def _outdated(changed: list[str]) -> str:
-    return f"this is outdated: {', '.join(changed[:3])} changed"
+    return f"{OUTDATED}: {', '.join(changed[:3])} changed"
 
 
 def _outdated_files(record: Record, today: dict[str, str]) -> dict[str, str]:
@@ -118,8 +121,14 @@ def _outdated_files(record: Record, today: dict[str, str]) -> dict[str, str]:
         elif DRAFT in sources:
             outdated[name] = "this is a draft, rendered with findings"
         elif changed := [source for source, was in sources.items() if today.get(source) != was]:
-            outdated[name] = _outdated(changed)
+            outdated[name] = _outdated([_part_of(n, sources[n], today.get(n, "")) for n in changed])
     return outdated
+
+
+def _part_of(source: str, was: str, now: str) -> str:
+    """What has changed in this source, from its two digests."""
+    has_same_text = was.partition("-")[0] == now.partition("-")[0]
+    return f"the results or files of {source}" if has_same_text else source
 
 
 def _changed_reads(record: Record, part: Part) -> list[str]:

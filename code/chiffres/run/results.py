@@ -37,11 +37,11 @@ def read_committed(path: Path) -> tuple[int, dict[str, Any]]:
         content = json.loads(path.read_bytes())
         version, checksum = content.pop("format"), content.pop("checksum", None)
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise ValueError("it is damaged") from None
+        raise ValueError("it is damaged, or a merge has mixed two results") from None
     if version not in range(1, FORMAT + 1):
         raise ValueError(f"it has format {version}, and this chiffres reads up to format {FORMAT}")
     if checksum != digest(content):
-        raise ValueError("it was edited or damaged")
+        raise ValueError("it was edited or damaged, or a merge has mixed two results")
     return version, content
 
 

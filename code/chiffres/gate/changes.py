@@ -1,0 +1,90 @@
+"""Writes a change in its place, as "North has [5 → 2] nests"."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterator
+
+from chiffres.book.contents import Book
+from chiffres.book.quotations import Quotation
+from chiffres.parse.markup import Located
+
+MAX_CHANGED_LINES = 8
+WORDS = re.compile(r"([,:;)]* \(?|\)$)")
+# A figure's weighted sum tells that a point has moved, and means nothing to a reader.
+SHAPE = re.compile(r", shape -?[\d.e+-]+(?=\))")
+# A colour's code is given only where its name has not changed.
+CODE = re.compile(r" #[\da-f]{6}$")
+
+
+def _value(quotation: Quotation, moves: dict[str, list[str]]) -> str:
+    texts = []
+    for reading in quotation.readings:
+        if (old := moves.get(reading.key)) is None:
+            texts.append(reading.locked)
+        else:
+            texts.append(f"{' or '.join(old) or 'new'} → {reading.locked}")
+    if all(reading.key not in moves for reading in quotation.readings):
+        return texts[0]
+    return f"[{'; in R, '.join(dict.fromkeys(texts))}]"
+
+
+def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tuple[str, ...]:
+    """The paragraph's lines, with its values for its quotes and without its marks' attributes.
+
+    `moves` has the old texts of each key that has moved.
+    """
+    passage, span = paragraph.passage, range(paragraph.start, paragraph.end)
+    known = filter(None, (book.quotations.get(q) for q in passage.quotes if q.start in span))
+    edits = [(q.quote.start, q.quote.end, _value(q, moves)) for q in known]
+    for mark in (mark for mark in passage.marks if mark.start in span and not mark.block):
+        edits += [(mark.start, mark.start + 1, ""), (mark.close, mark.end, "")]
+    text, position = "", paragraph.start
+    for start, end, new in sorted(edits):
+        if start >= position:
+            text += passage.text[position:start] + new + "\n" * passage.text.count("\n", start, end)
+            position = end
+    return tuple((text + passage.text[position : paragraph.end]).rstrip().split("\n"))
+
+
+def _changed_words(old: str, new: str) -> str:
+    was, now = WORDS.split(old), WORDS.split(new)
+    if was[1::2] == now[1::2]:
+        return "".join(a if a == b else f"[{a} → {b}]" for a, b in zip(was, now, strict=True))
+    was, now = old.split(" "), new.split(" ")
+    start = len(os.path.commonprefix([was, now]))
+    end = len(os.path.commonprefix([was[start:][::-1], now[start:][::-1]]))
+    before, after = (" ".join(words[start : len(words) - end]) for words in (was, now))
+    return " ".join([*now[:start], f"[{before} → {after}]", *now[len(now) - end :]])
+
+
+def _changed_line(old: str, new: str) -> str:
+    """Of a figure's layer, which is a name and its clauses, only the clauses that changed."""
+    old, new = SHAPE.sub("", old), SHAPE.sub("", new)
+    if old == new:
+        return f"{new.partition(': ')[0]}: some points have moved, with the same range and mean"
+    if CODE.sub("", old) != CODE.sub("", new):
+        old, new = CODE.sub("", old), CODE.sub("", new)
+    (old_name, _, was), (name, colon, now) = old.partition(": "), new.partition(": ")
+    if not (was and now) or was.count("; ") != now.count("; "):
+        return _changed_words(old, new)
+    pairs = zip(was.split("; "), now.split("; "), strict=True)
+    clauses = "; ".join(_changed_words(a, b) for a, b in pairs if a != b)
+    return _changed_words(old_name, name) + colon + (clauses or now)
+
+
+def _changed_lines(old: list[str], new: list[str]) -> Iterator[str]:
+    for kind, a, b, c, d in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind == "replace" and b - a == d - c:
+            yield from map(_changed_line, old[a:b], new[c:d])
+        elif kind != "equal":
+            yield from (f"- {SHAPE.sub('', line)}" for line in old[a:b])
+            yield from (f"+ {SHAPE.sub('', line)}" for line in new[c:d])
+
+
+def changed_lines(old: list[str], new: list[str]) -> list[str]:
+    """The first lines of an output that differ: each with its changes, or after a - or a +."""
+    lines = list(dict.fromkeys(_changed_lines(old, new)))
+    if rest := lines[MAX_CHANGED_LINES + 1 :]:
+        lines[MAX_CHANGED_LINES:] = [f"… and {len(rest) + 1} more"]
+    return lines

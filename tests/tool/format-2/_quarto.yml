@@ -1,0 +1,6 @@
+project:
+  type: default
+lang: en
+chiffres:
+  optional-data:
+    big.txt: ask for it
