@@ -139,8 +139,7 @@ def parse(text: str) -> Lock:
         elif opening := SECTION.fullmatch(line):
             section = opening
         elif section and section[1] == "output" and line.startswith("| "):
-            lock.entries.setdefault(section[2], Entry())
-            numbered[section[2]].append((len(numbered[section[2]]) + 1, line[2:]))
+            lock.entries.setdefault(section[2], Entry()).lines.append(line[2:])
         elif section and line.startswith("| "):
             for digest in line[2:].split():
                 _add({}, lock.entries.setdefault(f"{section[2]}@{digest}", Entry()).versions)
@@ -153,6 +152,7 @@ def parse(text: str) -> Lock:
             _add(value[2] or "", lock.unplaced.setdefault(value[1], []))
         else:
             raise BookError(Place(LOCK, number), "this line is damaged", FIX, "format", line)
+    # After a merge with format 2, these replace the lines of that side.
     for name, lines in numbered.items():
         lock.entries[name].lines = [line for _, line in sorted(lines, key=lambda pair: pair[0])]
     return lock
