@@ -18,6 +18,7 @@ CONFIG = "project:\n  type: default\nformat:\n  html: default\n  typst: default\
 # What needs a website, or has no PDF. Stock gets the one quoted value typed in.
 SITE = Path(__file__).parent / "corpus-site"
 SITE_CONFIG = "project:\n  type: website\nwebsite:\n  open-graph: true\n  search: false\n"
+SITE_CONFIG += "fig-format: png\n"
 STRUCTURE = {"pre", "img", "table", "tr", "td", "th", "figure", "figcaption", "caption", "details"}
 STRUCTURE |= {"summary", "h1", "h2", "h3", "li", "blockquote", "strong", "em", "a", "div", "col"}
 ATTRIBUTES = ("alt", "href", "open", "width", "data-my-own-option")
@@ -43,12 +44,14 @@ def outline(path, part="main"):
     return lines
 
 
-def render(folder, ours, corpus=CORPUS, config=CONFIG):
+def render(folder, ours, corpus, config):
     shutil.copytree(corpus, folder)
     project = Scratch(folder)
-    project.write({"_quarto.yml": config + "fig-format: svg\n" * (not ours)})
+    project.write({"_quarto.yml": config})
     for path in folder.glob("*.qmd") if not ours else ():
-        path.write_text(path.read_text().replace("{{< val .birds >}}", "12"))
+        text = path.read_text().replace("{{< val .birds >}}", "12")
+        # We drop this call's echo, as Quarto 1.10 does and 1.9 does not.
+        path.write_text(text.replace('plt.title("A title")', 'plt.title("A title");'))
     if ours:
         init(folder)
         accept = project.run("chiffres", "accept")
@@ -63,7 +66,9 @@ def render(folder, ours, corpus=CORPUS, config=CONFIG):
 @pytest.fixture(scope="module")
 def both(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
-    return render(folder / "ours", True), render(folder / "stock", False)
+    return render(folder / "ours", True, CORPUS, CONFIG), render(
+        folder / "stock", False, CORPUS, CONFIG + "fig-format: svg\n"
+    )
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -110,7 +115,7 @@ def sites(tmp_path_factory):
     [
         ("index", "main", ["We weighed 12 birds.", "All 12 “birds”.", "Stopping distances."]),
         ("in-r", "main", ["The slope is 3.932.", "The mean is 43.0.", "[1] 0.1124918 -0.0815322"]),
-        ("board", ".value-box", ["55"]),
+        ("board", ".valuebox", ["55"]),
     ],
 )
 def test_a_site_holds_what_stock_gives(sites, page, part, texts):

@@ -28,9 +28,9 @@ def settings_digest(project: Project) -> str:
 def chapter_digest(chapter: Chapter, book: Book) -> str:
     """Of the chapter's sources, the files that it names, the values that it quotes, its results.
 
-    It covers the chapters from which this one embeds a cell.
+    That of its sources alone comes first, before a dash. Any chapter that it embeds counts too.
     """
-    return digest([_digest_alone(each, book) for each in (chapter, *book.embedded_in(chapter))])
+    return "".join(_digest_alone(each, book) for each in (chapter, *book.embedded_in(chapter)))
 
 
 def _digest_alone(chapter: Chapter, book: Book) -> str:
@@ -49,8 +49,7 @@ def _digest_alone(chapter: Chapter, book: Book) -> str:
             [(r.key, r.files) if u in moving else (r.steps, r.page) for u, r in units.items()],
             [lines for _, lines in outputs_of(chapter, book).values()],
         )
-    return digest(
-        sources,
+    return f"{digest(sources)[:16]}-" + digest(
         {name: file_digest(project.root / name) for name in named_files(chapter, project)},
         _resources(project, Path(chapter.name).parent.as_posix(), chapter.metadata),
         [
