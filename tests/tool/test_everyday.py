@@ -94,7 +94,7 @@ def test_what_varies_is_counted_and_not_locked_and_unrounded_values_can_be_hidde
     assert project.run("quarto", "render").returncode == 1
     assert project.run("quarto", "render", "report.qmd").returncode == 0
     notice = BeautifulSoup(project.read("report.html"), "lxml").select_one(".chiffres-draft")
-    assert "chunk-1" in notice.get_text() and "Made at" in notice.get_text()
+    assert "this chunk shows has changed" in notice.get_text() and "Made at" in notice.get_text()
 
 
 def test_varies_needs_a_reason_and_covers_no_typed_number(create):
