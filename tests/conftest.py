@@ -62,6 +62,7 @@ LONGEST_FIRST = [
     "tool/test_failures.py",
     "tool/test_adoption.py",
     "tool/test_rereading.py",
+    "tool/test_merging.py",
     "tool/test_other_books.py",
 ]
 

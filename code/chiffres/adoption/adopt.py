@@ -50,9 +50,8 @@ def adopt(folder: Path, with_pages: bool = True) -> Report:
         report.counts = {}
         say("nothing is frozen yet: mend what follows, then run 'chiffres adopt' again")
         return report
-    say(
-        f"adopted: commit {FROZEN}, {LOCK}, .gitattributes and _extensions/; 'chiffres scan .' lists what to mend"
-    )
+    files = f"{FROZEN}, {LOCK}, .gitattributes and _extensions/"
+    say(f"adopted: commit {files}; 'chiffres scan .' lists what to mend")
     return report
 
 

@@ -111,7 +111,7 @@ def _images(output: Output) -> Iterator[tuple[str, bytes]]:
 
 
 class Pictures:
-    """The pictures of outputs, on this machine, as DIGEST-LABEL.N.svg: the digest is of its lines."""
+    """The pictures kept on this machine, as DIGEST-LABEL.N.svg. The digest is of their lines."""
 
     def __init__(self, book: Book) -> None:
         self.root = book.project.root

@@ -15,7 +15,8 @@ def texts_of(figure: Any) -> list[str]:
 
 def summary(figure: Any) -> list[str]:
     """What the figure means, as `describe` words it."""
-    texts, layers, limits = list(figure.texts), [], []
+    texts, layers = list(figure.texts), []
+    limits: list[str] = []
     for number, axes in enumerate(figure.axes, 1):
         is_data = axes.get_label() != "<colorbar>"
         for layer in _layers(axes):
@@ -71,7 +72,7 @@ def _layers(axes: Any) -> Iterator[Layer]:
     for group in axes.collections:
         if isinstance(group, PathCollection):
             series = _points([group.get_offsets()], colour=group.get_array())
-            symbols = [len(path.vertices) for path in group.get_paths()]
+            symbols = [len(path) for path in group.get_paths()]
             yield _layer("points", series, [group], size=sizes.get(group), symbol=_varying(symbols))
         elif isinstance(group, QuadMesh):
             yield _layer("image", {"cells": _numbers(group.get_array())}, [group])
@@ -98,7 +99,7 @@ def _varying(cells: Cells) -> Cells | None:
 
 
 def _sizes(clouds: list[Any]) -> dict[Any, Cells]:
-    """The sizes of each cloud's points, as shares of the largest, if the author made them differ."""
+    """Each cloud's point sizes, as shares of the largest, if the author made them differ."""
     from matplotlib import rcParams
 
     sizes = {cloud: _numbers(cloud.get_sizes()) for cloud in clouds}
