@@ -49,6 +49,11 @@ def test_a_quote_takes_arithmetic_currencies_significant_digits_and_dates(create
         assert cause in fault.message
 
 
+def test_a_scale_after_a_quote_is_not_a_typed_number(create):
+    project = report(create, VALUES + "{{< val .cost / 1e3 dec1 >}} thousand, and not a million.")
+    assert [finding.typed.text for finding in project.findings("typed")] == ["million"]
+
+
 def test_inline_numbers_take_the_books_format_only_if_it_asks(create):
     project = report(create, VALUES + "`{python} k * 1000` and `{python} k / 3`")
     assert project.woven().endswith("7000 and 2.3333333333333335\n")

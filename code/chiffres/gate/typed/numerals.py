@@ -39,6 +39,8 @@ MATH_NUMERAL = re.compile(
 INDEX_OR_DIVISOR = re.compile(r"(?:[_^]\{?|[a-zA-Z)]\}* ?(?:\}\{|/) ?)\Z")
 SYMBOL = re.compile(r"(?:\\,)?(?:[a-zA-Z(]|\\(?:pi|sigma|mathrm|sqrt|sum|log|ln)(?![a-zA-Z]))")
 
+# As in "{{< val .n / 1e6 dec1 >}} million".
+SCALE_OF_A_VALUE = re.compile(r"\ue000\s+(thousand|[mb]illion|mille)\b")
 GAP = r"[\s*_-]{1,5}"
 FRENCH_SMALL = "zéro|une?|deux|trois|quatre|cinq|six|sept|huit|neuf|dix"
 FRENCH_LARGE = (
@@ -149,4 +151,5 @@ def _words(lang: str) -> re.Pattern[str]:
 def in_words(text: str, lang: str) -> Iterator[Span]:
     """The quantities that are written in words, in French or English; both for any other `lang`."""
     spans = (match.span() for match in _words(lang).finditer(text))
-    return (span for span in spans if not is_idiom(text, *span))
+    scales = {match.span(1) for match in SCALE_OF_A_VALUE.finditer(text)}
+    return (span for span in spans if span not in scales and not is_idiom(text, *span))
