@@ -54,6 +54,8 @@ IN_R = {
     "gg-shape": "ggplot(d, aes(k, k, shape = v > 5)) + geom_point()",
     "gg-clipped": "ggplot(d, aes(1:2, c(1, 5))) + geom_line() + coord_cartesian(ylim = c(0, v[2] + 1))",
     "base-colour": "plot(1:2, col = 2 + (v > 5))",
+    "lattice": "lattice::xyplot(1:2 ~ 1:2, groups = v > 5)",
+    "base-logical": "plot(1:2, col = v > 5)",
     "base-size": "plot(1:2, cex = v)",
     "base-bars": "barplot(1:2, col = 2 + (v > 5))",
     "base-scale": "image(matrix(1:4, 2), col = hcl.colors(12, rev = flip))",

@@ -81,6 +81,15 @@ def test_a_page_rendered_with_findings_shows_them_until_they_are_gone(project):
     assert not draft_notice(project)
 
 
+def test_an_outdated_page_is_reported_only_once_its_cause_is_accepted(project):
+    success = project.run("chiffres", "build").stdout.splitlines()[-1]
+    assert success == "chiffres: no findings (1 quote, 1 claim); _book is up to date"
+    project.write({"x.txt": "0.95"})
+    assert "outdated" not in project.run("chiffres", "check").stdout
+    project.accept()
+    assert "the results or files of index.qmd changed" in project.run("chiffres", "check").stdout
+
+
 def test_a_pdf_rendered_with_findings_is_a_draft_too(create):
     project = create(
         {"a.qmd": "Soit 12 %.\n"}, project={"type": "default"}, book={}, format="typst"

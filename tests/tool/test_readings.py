@@ -56,7 +56,8 @@ def test_the_r_reading_is_locked_and_its_reversals_need_a_rereading(scratch):
     scratch.accept()
     assert scratch.findings() == []
     scratch.replace("x.qmd", "'abcd'", "'abcdefg'")
-    assert "'x.a int r' moved from 4 to 7" in scratch.findings("drift")[0].message
+    (finding,) = scratch.findings()
+    assert finding.keys == ("x.a int r",) and "in R, 4 → 7]" in finding.context[0]
     scratch.accept()
     assert "have changed order" in scratch.findings("reversal")[0].message
 

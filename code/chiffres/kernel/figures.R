@@ -54,14 +54,16 @@ base_part <- function(name, arguments, is_key) {
 
 grid_parts <- function(grob, ancestors = character()) {
   if (!grid::is.grob(grob)) {
-    return(if (is.list(grob)) do.call(c, lapply(unname(grob), grid_parts, ancestors)))
+    items <- if (is.list(grob)) unname(unclass(grob))
+    return(do.call(c, lapply(items, grid_parts, ancestors)))
   }
   if (startsWith(grob$name, "panel.")) return(NULL)
   is_data <- function(field) grid::is.unit(field) && all(grid::unitType(field) == "native")
   fields <- Filter(is_data, unclass(grob))
   gp <- unclass(grob$gp)
+  cells <- if (is.character(grob[["raster"]])) as.character(grob[["raster"]])
   looks <- list(
-    fill = c(grob[["raster"]], gp[["fill"]]), outline = gp[["col"]], symbol = grob[["pch"]],
+    fill = c(cells, gp[["fill"]]), outline = gp[["col"]], symbol = grob[["pch"]],
     size = from_least(gp[["fontsize"]]), thickness = gp[["lwd"]]
   )
   own <- list(
@@ -83,7 +85,7 @@ varies <- function(cells) length(unique(cells)) > 1
 # Colours as the columns of a matrix of red, green, blue and opacity. NULL if none shows.
 channels <- function(colours) {
   if (!is.atomic(colours) || !length(colours)) return(NULL)
-  if (is.factor(colours)) colours <- as.integer(colours)
+  if (!is.character(colours)) colours <- as.integer(colours)
   found <- grDevices::col2rgb(replace(colours, colours %in% 0, NA), alpha = TRUE)
   if (any(found[4, ] > 0)) found
 }
