@@ -87,7 +87,11 @@ channels <- function(colours) {
   if (!is.atomic(colours) || !length(colours)) return(NULL)
   if (!is.character(colours)) colours <- as.integer(colours)
   found <- grDevices::col2rgb(replace(colours, colours %in% 0, NA), alpha = TRUE)
-  if (any(found[4, ] > 0)) found
+  shows <- found[4, ] > 0
+  if (!any(shows)) return(NULL)
+  # A transparent mark has no colour of its own: its opacity alone tells it apart.
+  found[1:3, !shows] <- found[1:3, which.max(shows)]
+  found
 }
 
 layer_of <- function(part) {
