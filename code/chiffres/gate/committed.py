@@ -19,7 +19,9 @@ NOISE = 1e-7
 
 def _values(events: list[Event]) -> list[dict[str, object]]:
     kept = (event for event in events if event["type"] in ("value", "inline"))
-    return [{key: item for key, item in event.items() if item or key == "value"} for event in kept]
+    # Stock's text for a number may hold its last bits, which another processor changes.
+    plain = ({**event, "texts": None} for event in kept)
+    return [{key: item for key, item in event.items() if item or key == "value"} for event in plain]
 
 
 def _is_close(one: object, other: object) -> bool:
@@ -39,9 +41,11 @@ def _same_values(ours: list[dict[str, object]], theirs: list[dict[str, object]])
     )
 
 
-def _shown(step: Step, events: list[Event]) -> list[str]:
+def _shows_the_same(step: Step, events: list[Event], kept: list[Event]) -> bool:
     # Hidden output counts too: an author without the data can show it by changing an option.
-    return lines_of(shown_by(events, step.options | {"include": True, "output": True}))
+    options = step.options | {"include": True, "output": True}
+    fresh, old = list(shown_by(events, options)), lines_of(shown_by(kept, options))
+    return old == lines_of(fresh) or old == lines_of(fresh, in_format_2=True)
 
 
 def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
@@ -57,9 +61,11 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
             f"{n} changed" for n in sorted(names) if ours.get(n, ABSENT) != theirs.get(n, ABSENT)
         )
     for step, events, kept in zip(unit.steps, fresh.steps, committed.steps, strict=True):
+        if step.varies:
+            continue
         if not _same_values(_values(events), _values(kept)):
             yield f"{step.place()} gives other values"
-        elif not is_migrated and _shown(step, events) != _shown(step, kept):
+        elif not is_migrated and not _shows_the_same(step, events, kept):
             yield f"{step.place()} shows something else"
 
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import rpy2.rinterface as r
 
-from chiffres.base.members import Table
+from chiffres.base.members import Pairs, Table
 from chiffres.kernel import chance
 from chiffres.kernel.channel import emit
-from chiffres.kernel.figures import series_line
+from chiffres.kernel.figure_words import Layer, axis_lines, describe
 from chiffres.kernel.protocol import Chance
 from chiffres.kernel.recording import emit_value, scalar
 from chiffres.kernel.session import Session
@@ -25,9 +25,12 @@ SET_BY_R = ("R_HOME", "R_LIBS_USER", "R_LIBS_SITE")
 def _from_r(value: object) -> object:
     if not isinstance(value, dict):
         return value
+    if "missing" in value:
+        return float(value["missing"])
     if "rows" in value:
-        return Table(**value)
-    return dict(zip(value["keys"], map(_from_r, value["items"]), strict=True))
+        rows = [list(map(_from_r, row)) for row in value["rows"]]
+        return Table(value["columns"], rows, value["keys"])
+    return Pairs(value["keys"], list(map(_from_r, value["items"])))
 
 
 class RSession(Session):
@@ -38,7 +41,8 @@ class RSession(Session):
         self.folder = Path(tempfile.mkdtemp())
         self._sent: dict[Path, int] = {}
         r.initr(interactive=False)
-        self.r = r.baseenv["new.env"](parent=r.baseenv["parent.env"](r.globalenv))
+        # Not under an attached package, or R warns when `future` serializes the call stack.
+        self.r = r.baseenv["new.env"](parent=r.baseenv["asNamespace"]("stats"))
         for script in sorted(Path(__file__).parent.glob("*.R")):
             r.baseenv["sys.source"](str(script), envir=self.r)
         # R holds a bare pointer to the callback, so it has to be kept alive here.
@@ -81,8 +85,15 @@ class RSession(Session):
     def _next(self) -> tuple[str, Any]:
         return self.next_request()
 
-    def _series(self, kind: str, series: dict[str, Any]) -> str:
-        return series_line(kind, series)
+    def _figure(self, layers: list[Any], axes: list[Any], texts: list[str]) -> list[str]:
+        lines: list[str] = []
+        for axis in axes:
+            lines += axis_lines(axis["name"], axis["limits"], axis["extent"])
+            if axis["is_log"]:
+                lines.append(f"{axis['name']} has a log scale")
+        # R sends an empty named list as an array.
+        drawn = [Layer(**layer | {"styles": dict(layer["styles"])}) for layer in layers]
+        return describe(drawn, lines, texts)
 
     def _emit(self, event: Any) -> None:
         emit(event)
@@ -99,8 +110,8 @@ class RSession(Session):
     def _fmt(self, value: object, spec: str) -> str:
         return self.fmt(value, spec)
 
-    def _number(self, value: object) -> None:
-        emit({"type": "inline", "value": scalar(value)})
+    def _number(self, value: object, texts: list[str]) -> None:
+        emit({"type": "inline", "value": scalar(value), "texts": texts})
 
     def _column(self, cells: list[Any]) -> list[str]:
         numbers = [None if cell == "NA" else float(cell) for cell in cells]

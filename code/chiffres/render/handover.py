@@ -18,6 +18,8 @@ SCRIPT_MARK = "/chiffres/script"
 ONE_OF_MANY = "CHIFFRES_ONE_OF_MANY"
 # Set when the engine starts a script for one page, because Quarto did not.
 FROM_ENGINE = "CHIFFRES_FROM_ENGINE"
+# Set when the engine wants a page as a notebook, for another page to embed: where to write it.
+EMBED = "CHIFFRES_EMBED"
 
 
 @dataclass
@@ -57,6 +59,9 @@ def is_strict(project: Project) -> bool:
     """
     command = project.invocation.command
     renders_all = bool(os.environ.get("QUARTO_PROJECT_RENDER_ALL"))
+    # Quarto says so too when the page that it is asked for is the project's only one.
+    if project.invocation.files and len(project.chapters) == 1:
+        renders_all = False
     return command == "publish" or (renders_all and command != "preview")
 
 
