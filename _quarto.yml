@@ -66,6 +66,7 @@ chiffres:
   render-aside: typst
   page-by-page: true
   readings: both
+  editions: true
   setup:
     python: import cours.style
     r: source("R/theme.R")
@@ -113,3 +114,5 @@ format:
     font-paths: theme/vendor/pdf
     syntax-highlighting: idiomatic
     citeproc: true
+    # For the second edition.
+    keep-typ: true

@@ -92,6 +92,7 @@ function Pandoc(doc)
       Math = require("formulas").with_origins,
     })
   else
+    doc.blocks = doc.blocks:walk(require("editions").after_quarto):walk({ Inlines = require("pdf").with_spoken_formulas })
     doc.blocks = gathered(doc.blocks)
   end
   return doc

@@ -18,12 +18,10 @@ function Pandoc(doc)
     doc.blocks = doc.blocks:walk({ CodeBlock = page.with_line_anchors, DefinitionList = terms.with_letters })
   end
   local writer = require(on_site and "site" or "pdf")
+  if not on_site then doc.blocks = doc.blocks:walk(require("editions").before_quarto) end
   doc.blocks = blocks.rewrite(doc.blocks, writer):walk({
     Cite = citations.apart_from_references,
-    Span = function(span)
-      if span.attributes["data-whose"] or span.attributes.whose then return writer.from_python(span) end
-      return terms.linked(span, writer)
-    end,
+    Span = function(span) return terms.linked(span, writer) end,
     Table = natural_widths,
   })
   doc.blocks = doc.blocks:walk(typography)

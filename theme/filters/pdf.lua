@@ -1,6 +1,7 @@
 -- The course's blocks as calls to the functions of theme/pdf/blocks.typ.
 
 local plan = require("plan")
+local speech = require("speech")
 local M = {}
 local exercises, quizzes = 0, 0
 local awaiting_goals = plan.pages:filter(function(page) return page.has_goals end)
@@ -87,9 +88,22 @@ function M.tabs(tabs)
   return blocks
 end
 
--- A number of the prose that R's code does not give.
-function M.from_python(value)
-  return { value, pandoc.RawInline("typst", "#de-python;") }
+-- Gives each formula its words. Quarto has put a numbered one inside an equation of its own, which needs them too.
+function M.with_spoken_formulas(inlines)
+  if not inlines:find_if(function(inline) return inline.t == "Math" end) then return nil end
+  local result = pandoc.Inlines({})
+  for _, inline in ipairs(inlines) do
+    if inline.t == "Math" then
+      local words, previous = quoted(speech.of(inline.text)), result[#result]
+      if previous and previous.t == "RawInline" and previous.text:find("^#math.equation%(") then
+        previous.text = previous.text:gsub("%[ $", function() return "alt: " .. words .. ", [ " end)
+      end
+      result:extend({ pandoc.RawInline("typst", ("#formule(%s)["):format(words)), inline, pandoc.RawInline("typst", "];") })
+    else
+      result:insert(inline)
+    end
+  end
+  return result
 end
 
 function M.term(id, words)

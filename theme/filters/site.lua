@@ -135,11 +135,6 @@ function M.tabs(tabs)
   return div("onglets", { list } .. panels)
 end
 
--- tabs.js swaps it for R's, or marks it.
-function M.from_python(value)
-  return value
-end
-
 function M.term(id, words)
   return pandoc.Link(words, quarto.project.offset .. "/chapters/glossaire.html#" .. id, "", { class = "terme" })
 end

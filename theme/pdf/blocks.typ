@@ -19,16 +19,22 @@
   stroke: (left: 2pt + couleur),
 )
 
-#let objectifs(duree, corps) = encadre(bleu, entete(bleu, "Objectifs", none, a-droite: duree) + corps)
+#let objectifs(duree, corps) = encadre(bleu, entete(bleu, "Objectifs", none, a-droite: numerotation(duree)) + corps)
 #let piege(nom, titre, corps) = encadre(orange, entete(orange, nom, titre) + corps)
 #let remarque(nom, titre, corps) = encadre(gris, entete(gris, nom, titre) + corps)
 
-#let langage(nom, corps) = block(width: 100%, spacing: 1.1em, {
-  block(sticky: true, below: 4pt, sans(size: 8pt, weight: "bold", fill: gris, nom))
-  corps
-})
+#let seulement(langage, corps) = if langage == edition { corps }
 
-#let de-python = sym.wj + box(inset: (left: 0.7pt), move(dy: -0.45em, sans(size: 5.5pt, fill: gris)[Py]))
+// An edition holds its own language's tab, with no label. Any other tab is in both, under its name.
+#let langage(nom, corps) = if lower(nom) in LANGAGES { seulement(lower(nom), corps) } else {
+  block(sticky: true, above: 1.1em, below: 4pt, sans(size: 8pt, weight: "bold", fill: gris, nom))
+  corps
+}
+
+#let formule(mots, corps) = {
+  set math.equation(alt: mots)
+  corps
+}
 
 // A term whose entry is missing is reported by the gate, as a dead link of the site.
 #let terme(id, mots) = context {

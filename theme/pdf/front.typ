@@ -10,6 +10,8 @@
     line(length: 22mm, stroke: 2.5pt + rgb("#d55e00"))
     v(2mm)
     block(width: 120mm, text(size: 18pt, fill: gris, sous-titre))
+    v(6mm)
+    sans(size: 16pt, weight: "bold", fill: bleu, nom-de-l-edition)
   }))
   place(bottom, dy: -22mm, image(
     "/theme/vendor/couverture.svg",
@@ -23,10 +25,12 @@
   set par(justify: false)
   [
     #strong(titre) \
-    #sous-titre
+    #sous-titre \
+    #nom-de-l-edition
 
-    Les résultats et les figures de ce livre sont calculés par son code, en Python et en R, à chaque
-    fabrication. La version en ligne montre l’origine des nombres, et propose des figures interactives
+    Les résultats et les figures de ce livre sont calculés par son code, à chaque fabrication.
+    Cette édition donne le code et les nombres de #LANGAGES.at(edition) ; une autre donne ceux de
+    #LANGAGES.at(if edition == "r" { "python" } else { "r" }). La version en ligne montre l’origine des nombres, et propose des figures interactives
     et le code à emporter.
 
     Le texte et les figures sont sous licence Creative Commons Attribution 4.0 (CC~BY~4.0).

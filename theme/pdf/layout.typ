@@ -120,7 +120,7 @@
 #let horizontalrule = align(center, line(length: 30%, stroke: filet))
 
 #let livre(titre: none, sous-titre: none, corps) = {
-  set document(title: titre, description: sous-titre, date: none)
+  set document(title: [#titre (édition #LANGAGES.at(edition))], description: sous-titre, date: none)
   set page(
     paper: "a4",
     margin: (inside: 29mm, outside: 25mm, top: 27mm, bottom: 26mm),

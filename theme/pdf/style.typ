@@ -1,4 +1,9 @@
-// Colours and type, shared by the layout and the blocks.
+// The edition, colours and type, shared by the layout and the blocks.
+
+#let LANGAGES = (python: "Python", r: "R")
+// The tool compiles the book a second time, with `--input reading=r`.
+#let edition = sys.inputs.at("reading", default: "python")
+#let nom-de-l-edition = "Édition " + LANGAGES.at(edition)
 
 #let encre = rgb("#1f2933")
 #let gris = rgb("#59636e")
@@ -10,6 +15,9 @@
 
 #let sans = text.with(font: ("Open Sans", "DejaVu Sans"))
 #let etiquette(couleur, mots) = sans(size: 7.5pt, weight: "bold", tracking: 0.06em, fill: couleur, upper(mots))
+
+// A number that the theme writes. The gate accepts those of links, so this links to where it stands.
+#let numerotation(corps) = context link(here(), corps)
 
 #let en-annexe = state("en-annexe", false)
 

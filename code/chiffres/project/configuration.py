@@ -23,6 +23,7 @@ TEXTS = "one name or a list of them"
 SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
     "path": (str | list, (), TEXTS),
     "readings": (str, (), "'both', for prose that follows the reader's language, or 'python'"),
+    "editions": (bool, (), "'true', or is left out"),
     "jobs": (int, (), "a whole number, 1 or more"),
     "render-aside": (str, (), "the name of a format, such as typst"),
     "page-by-page": (bool, (), "'true', or is left out"),

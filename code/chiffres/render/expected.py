@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from chiffres.base.files import read_text
 from chiffres.base.findings import Finding, Place
 from chiffres.base.yamls import strings_in
 from chiffres.book.contents import Book
 from chiffres.book.outputs import Shown, shown_by
 from chiffres.gate.typed.numerals import NUMERAL, Span
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
-from chiffres.parse.divs import with_divs
+from chiffres.parse.languages import language_spans, with_languages
 from chiffres.parse.markup import HIDDEN, Located, Passage
 from chiffres.parse.paragraphs import paragraphs_in
 from chiffres.render.digests import named_files
@@ -23,6 +24,7 @@ CONDITIONAL = re.compile(r"\.(content-visible|content-hidden|hidden|notes)\b|^(h
 CONDITIONAL_SPAN = re.compile(
     r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,2000}+\]\{[^{}]*\.(content-\w+|hidden)\b"
 )
+SITE_ALONE = re.compile(r"""\.content-visible +when-format=["']?html["']? *\}""")
 # Words that stay together on the page, whatever Pandoc makes of what is around them.
 PLAIN_WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|[,;'’*-]| (?! )){15,}")
 NOT_PROSE = re.compile(
@@ -79,19 +81,37 @@ class Expected:
     floats: list[ExpectedFloat] = field(default_factory=list)
     # The numerals that the page may show outside values and outputs. None if they are not known.
     numerals: list[str] | None = None
+    # For an edition of the PDF, where no tag tells them apart: those of the tables that code made.
+    table_numerals: list[str] = field(default_factory=list)
 
 
-def expectations(chapter: Chapter, book: Book) -> Expected:
-    """What `Published` looks for in this chapter's outputs."""
-    quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
+def expectations(chapter: Chapter, book: Book, edition: str = "") -> Expected:
+    """What `Published` looks for in this chapter's outputs, or in one language's edition."""
+    quotations = [book.quotations.get(quote) for p in chapter.passages for quote in p.quotes]
     quoted = [q and (q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
+    in_r = [q.in_r.text for q in quotations if edition == "r" and q and q.in_r]
     expected = book.project.memos.remembered(
-        f"expectations {chapter.name}",
-        [book.state_of(chapter), quoted],
-        lambda: _Reader(chapter, book).expected(),
+        f"expectations {chapter.name} {edition}",
+        [book.state_of(chapter), quoted, in_r],
+        lambda: _Reader(chapter, book, edition).expected(),
     )
+    if edition and expected.numerals is not None and _holds_bibliography(chapter, book):
+        names = strings_in(book.project.config.get("bibliography"))
+        works = numerals_in(read_text(book.project.root, name) for name in names)
+        expected = replace(expected, numerals=[*expected.numerals, *works])
     files = [*chapter.files, *named_files(chapter, book.project)]
     return replace(expected, files=list(dict.fromkeys(files)))
+
+
+def _holds_bibliography(chapter: Chapter, book: Book) -> bool:
+    """Pandoc puts it in the div `#refs`, or else at the end."""
+    holders = (c for c in book.all_chapters if any("refs" in p.identifiers for p in c.passages))
+    return chapter.name == next(holders, book.all_chapters[-1]).name
+
+
+def numerals_in(texts: Iterable[str]) -> list[str]:
+    """Each once, as `Expected.numerals` spells them."""
+    return sorted({numeral_key(match[0]) for text in texts for match in NUMERAL.finditer(text)})
 
 
 def letters(text: str) -> str:
@@ -129,16 +149,27 @@ def lost_paragraphs(
 
 
 class _Reader:
-    """Sorts a chapter into what every format shows and what some format may leave out."""
+    """Sorts a chapter into what every format shows and what some format may leave out.
 
-    def __init__(self, chapter: Chapter, book: Book) -> None:
-        self.chapter, self.book = chapter, book
+    For an edition, it first sets aside what belongs to the other language or to the site alone.
+    """
+
+    def __init__(self, chapter: Chapter, book: Book, edition: str) -> None:
+        self.chapter, self.book, self.edition = chapter, book, edition
+        self.absent: dict[Passage, list[Span]] = {
+            p: [(start, end) for start, end, only in language_spans(p) if edition not in ("", only)]
+            for p in chapter.passages
+        }
+        self.chunks = list(chapter.chunks)
         self.optional: dict[Passage, list[Span]] = {p: [] for p in chapter.passages}
         # Each line of prose that is not optional, with the div that holds it.
         self.lines: list[tuple[Located, str]] = []
         self.floats: list[ExpectedFloat] = []
-        for item, divs in with_divs(chapter):
-            self._sort(item, divs)
+        for item, divs, language in with_languages(chapter):
+            if edition and (language not in ("", edition) or any(map(SITE_ALONE.search, divs))):
+                self._set_aside(item)
+            else:
+                self._sort(item, divs)
         for passage in chapter.passages:
             if ".content-" in passage.text or ".hidden" in passage.text:
                 spans = CONDITIONAL_SPAN.finditer(passage.text)
@@ -157,7 +188,28 @@ class _Reader:
             words=list(self._words()),
             floats=self.floats,
             numerals=self._numerals(values) if are_numerals_known else None,
+            table_numerals=numerals_in(self._tables()) if self.edition else [],
         )
+
+    def _set_aside(self, item: Located | Metadata | Listing | Chunk) -> None:
+        if isinstance(item, Located):
+            self.absent[item.passage].append((item.start, item.end))
+        elif isinstance(item, Listing):
+            self.absent[item.passage] = [(0, len(item.passage.text))]
+        elif isinstance(item, Chunk):
+            self.chunks.remove(item)
+            self.absent |= {text: [(0, len(text.text))] for text in item.captions.values()}
+
+    def _visible(self, passage: Passage) -> str:
+        """As `Passage.visible`, with what the edition lacks hidden too."""
+        text = passage.visible
+        for start, end in self.absent.get(passage, []):
+            text = text[:start] + HIDDEN * (end - start) + text[end:]
+        return text
+
+    def _tables(self) -> Iterator[str]:
+        for outputs in (each for chunk in self.chunks for each in self._outputs_by_format(chunk)):
+            yield from (re.sub(r"<[^<>]*>", " | ", s.text) for s in outputs if s.kind == "rich")
 
     def _make_optional(self, passage: Passage) -> None:
         self.optional.setdefault(passage, []).append((0, len(passage.text)))
@@ -209,6 +261,10 @@ class _Reader:
         for quote in (quote for passage in self.chapter.passages for quote in passage.quotes):
             if not (quotation := self.book.quotations.get(quote)):
                 continue
+            if any(start <= quote.start < end for start, end in self.absent[quote.passage]):
+                continue
+            if self.edition == "r":
+                quotation = quotation.readings[-1]
             context: str = quote.context
             if (
                 quotation.is_code_output
@@ -225,9 +281,10 @@ class _Reader:
         chapter = self.chapter
         paragraphs = {p: [(q.start, q.end) for q in paragraphs_in(p)] for p in chapter.passages}
         has_filters = self.book.project.config.get("filters") or chapter.metadata.get("filters")
+        visible = {passage: self._visible(passage) for passage in chapter.passages}
         for line, div in self.lines:
             passage = line.passage
-            text = list(passage.visible[line.start : line.end].replace("\n", " "))
+            text = list(visible[passage][line.start : line.end].replace("\n", " "))
             for start, end in passage.formulas:
                 for index in range(max(start, line.start), min(end, line.end)):
                     text[index - line.start] = HIDDEN
@@ -243,18 +300,18 @@ class _Reader:
     def _numerals(self, values: list[ExpectedValue]) -> list[str]:
         """Those that the check of the sources has judged, or that code wrote as plain Markdown."""
         chapter, project = self.chapter, self.book.project
-        texts = [passage.visible.replace(HIDDEN, " ") for passage in chapter.passages]
+        texts = [self._visible(passage).replace(HIDDEN, " ") for passage in chapter.passages]
         texts += [value.text for value in values if value.context not in IN_A_SPAN]
         quotations = (self.book.quotations.get(q) for p in chapter.passages for q in p.quotes)
         texts += [str(text) for q in quotations if q for _, text in q.value.by_format]
         texts += strings_in([project.section("book"), project.section("website")])
         if any(passage.variables for passage in chapter.passages):
             texts += [str(project.variables), str(chapter.metadata)]
-        for chunk in chapter.chunks:
+        for chunk in self.chunks:
             is_asis = "asis" in (chunk.options["output"], chunk.options.get("results"))
             for outputs in self._outputs_by_format(chunk):
                 texts += [shown.text for shown in outputs if shown.kind == "markdown" or is_asis]
             for event in self.book.events.get(chunk, []):
                 if event["type"] == "knitted":
                     texts += event["computed_captions"]
-        return sorted({numeral_key(match[0]) for text in texts for match in NUMERAL.finditer(text)})
+        return numerals_in(texts)

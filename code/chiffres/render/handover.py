@@ -26,6 +26,8 @@ class WovenChapter:
     # As text, for the notice on a draft. Empty if it has none.
     findings: str
     expected: Expected
+    # By language, if the PDF has editions and this render may write it.
+    editions: dict[str, Expected] = field(default_factory=dict)
 
 
 @dataclass

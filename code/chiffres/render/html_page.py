@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from chiffres.base.files import read_text
 from chiffres.base.findings import BookError, Finding, Place
-from chiffres.gate.typed.numerals import in_digits
+from chiffres.gate.typed.numerals import Span, in_digits
 from chiffres.gate.typed.prose import FACT, in_sentence
 from chiffres.parse.markup import ADDRESS, HIDDEN, VALUE
 from chiffres.render.expected import (
@@ -150,27 +150,36 @@ def place_in(root: Path, files: list[str], *wanted: str) -> Place | None:
     return None
 
 
+def as_prose(block: str) -> str:
+    """A block's text on one line, without its addresses or the number of its figure or table."""
+    return re.sub(r"[ \t\n]+", " ", LOCATION.sub(HIDDEN, NUMBERED_FLOAT.sub("", block))).strip()
+
+
+def unknown_numeral(text: str, span: Span, name: str, files: list[str], root: Path) -> Finding:
+    """The finding on a numeral of the output `name`, placed in these sources if they hold it."""
+    start, end = span
+    numeral, with_words_before = text[start:end], text[max(0, start - 12) : end].partition(" ")[2]
+    # If no source holds the numeral, a variable or a child document may have brought it.
+    place = place_in(root, files, with_words_before, numeral, "{{< env", "child")
+    around = text[max(0, start - 60) : end + 60].replace(HIDDEN, "…").replace(VALUE, "…")
+    return Finding(
+        place or Place(files[0]),
+        "typed",
+        f"{name} shows '{numeral}', which no computation produced",
+        f"record it and quote it, or mark it {FACT}",
+        (around,),
+        in_sentence(text, start, end, "page", name),
+    )
+
+
 def _unknown_numerals(page: Any, name: str, chapter: Expected, root: Path) -> Iterator[Finding]:
     if chapter.numerals is None or page.find("body") is None:
         return
     known = set(chapter.numerals)
-    for block in "".join(_prose(page.find("body"))).split("\n\n"):
-        text = re.sub(r"[ \t\n]+", " ", LOCATION.sub(HIDDEN, NUMBERED_FLOAT.sub("", block))).strip()
+    for text in map(as_prose, "".join(_prose(page.find("body"))).split("\n\n")):
         for start, end in in_digits(text):
-            if numeral_key(numeral := text[start:end]) in known:
-                continue
-            with_words_before = text[max(0, start - 12) : end].partition(" ")[2]
-            # If no source holds the numeral, a variable or a child document may have brought it.
-            place = place_in(root, chapter.files, with_words_before, numeral, "{{< env", "child")
-            around = text[max(0, start - 60) : end + 60].replace(HIDDEN, "…").replace(VALUE, "…")
-            yield Finding(
-                place or Place(chapter.files[0]),
-                "typed",
-                f"{name} shows '{numeral}', which no computation produced",
-                f"record it and quote it, or mark it {FACT}",
-                (around,),
-                in_sentence(text, start, end, "page", name),
-            )
+            if numeral_key(text[start:end]) not in known:
+                yield unknown_numeral(text, (start, end), name, chapter.files, root)
 
 
 def _lost_text(page: Any, name: str, chapter: Expected) -> list[Finding]:

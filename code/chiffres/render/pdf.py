@@ -15,6 +15,8 @@ from chiffres.render.expected import (
     lost_paragraphs,
     squeezed,
 )
+from chiffres.render.pdf_numerals import unknown_numerals
+from chiffres.render.pdf_tags import blocks_of
 
 # Fewer patterns than for a page: a listing may show our syntax, and a PDF does not mark code.
 UNRESOLVED = re.compile(r"\?@[\w-]+|\{\.chiffre\b|\(\s*[\w:-]+\?\s*\)(?<=\d\?\))")
@@ -25,18 +27,29 @@ SHOWN_CONTEXTS = ("markdown", "noted", "heading", "math", "title", "code", "typs
 PROBE = 16
 
 
-def pdf_findings(path: Path, name: str, chapters: list[Expected]) -> Iterator[Finding]:
-    """`name` is the PDF's name in the findings. The line of a place in it is a page's number."""
+def pdf_findings(
+    path: Path, name: str, chapters: list[Expected], root: Path | None = None
+) -> Iterator[Finding]:
+    """`name` is the PDF's name in the findings. The line of a place in it is a page's number.
+
+    Given the project's `root`, it also finds the numerals that nothing accounts for.
+    """
     import pypdfium2
 
     try:
         with pypdfium2.PdfDocument(path) as document:
-            pages = [page.get_textpage().get_text_range() for page in document]
+            pages, blocks = [], []
+            for page in document:
+                text_page = page.get_textpage()
+                pages.append(text_page.get_text_range())
+                blocks.append(blocks_of(page, text_page) if root else [])
     except pypdfium2.PdfiumError:
         yield Finding(Place(name), "published", "this PDF is damaged", REBUILD)
         return
-    for number, page in enumerate(pages, 1):
-        for left in UNRESOLVED.findall(page):
+    if root:
+        yield from unknown_numerals(blocks, name, chapters, root)
+    for number, page_text in enumerate(pages, 1):
+        for left in UNRESOLVED.findall(page_text):
             yield Finding(Place(name, number), "published", f"left unresolved on this page: {left}")
     text = unicodedata.normalize("NFKC", "\n".join(pages))
     all_letters = letters(text)

@@ -9,6 +9,7 @@ from chiffres.base.report import Report
 from chiffres.gate import frozen
 from chiffres.project.configuration import Project
 from chiffres.render import draft, quarto_files
+from chiffres.render.editions import compile_r_edition, edition_of
 from chiffres.render.handover import (
     FROM_ENGINE,
     ONE_OF_MANY,
@@ -29,9 +30,11 @@ def post_render(project: Project) -> Report:
     folder = Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", project.output_dir))
     if ONE_OF_MANY in os.environ:
         quarto_files.sort_search_index(folder, handover.pages)
-    project.call_hook("rendered", project)
     paths = (project.root / name for name in files_of_render("OUTPUT"))
     outputs = [Path(os.path.relpath(path, folder)).as_posix() for path in paths]
+    if FROM_ENGINE not in os.environ:
+        outputs += compile_r_edition(project, folder, outputs)
+    project.call_hook("rendered", project)
     contents = {output: _chapters_in(output, project, handover) for output in outputs}
     # The engine calls this script before Quarto has resolved the page's references.
     found = {} if FROM_ENGINE in os.environ else _read_back(project, folder, contents)
@@ -70,7 +73,8 @@ def _read_back(
     published = Published(project.root, folder, any(name.endswith(".pdf") for name in contents))
     found = {}
     for output, chapters in contents.items():
-        expected = [chapter.expected for chapter in chapters.values()]
-        found[output] = published.findings(output, expected, links=is_strict(project))
+        edition = edition_of(output, list(contents), project)
+        expected = [each.editions.get(edition, each.expected) for each in chapters.values()]
+        found[output] = published.findings(output, expected, is_strict(project), edition)
     excused = set(frozen.in_pages([f for each in found.values() for f in each], project.root))
     return {output: [f for f in each if f not in excused] for output, each in found.items()}

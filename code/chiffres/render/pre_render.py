@@ -16,6 +16,7 @@ from chiffres.parse.blocks import Chapter, Metadata
 from chiffres.project.configuration import Project
 from chiffres.render import draft, quarto_files
 from chiffres.render.digests import chapter_digest, settings_digest
+from chiffres.render.editions import EDITIONS
 from chiffres.render.expected import expectations
 from chiffres.render.handover import (
     FROM_ENGINE,
@@ -63,6 +64,9 @@ def pre_render(project: Project) -> tuple[Report, bool]:
         handover.chapters[chapter.name] = WovenChapter(
             chapter_digest(chapter, book), findings, expectations(chapter, book)
         )
+        if project.settings.get("editions") and _may_write_pdf(project):
+            editions = {each: expectations(chapter, book, each) for each in EDITIONS}
+            handover.chapters[chapter.name].editions = editions
         if chapter.is_ours:
             _write_woven(chapter, book, findings)
     if FROM_ENGINE not in os.environ:
@@ -72,6 +76,10 @@ def pre_render(project: Project) -> tuple[Report, bool]:
     handover.settings_digest = settings_digest(project)
     handover.save(project)
     return report, True
+
+
+def _may_write_pdf(project: Project) -> bool:
+    return ONE_OF_MANY not in os.environ and project.invocation.to != ["html"]
 
 
 def _write_woven(chapter: Chapter, book: Book, findings: str) -> None:

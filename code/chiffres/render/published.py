@@ -26,8 +26,13 @@ class Published:
         self._anchors = cache(self._anchors_in)
         self._target = cache(lambda base, path: (base / unquote(path).lstrip("/")).resolve())
 
-    def findings(self, output: str, chapters: list[Expected], links: bool) -> list[Finding]:
-        """For a file of the output folder that holds these chapters. `links` adds dead links."""
+    def findings(
+        self, output: str, chapters: list[Expected], links: bool, edition: str = ""
+    ) -> list[Finding]:
+        """For a file of the output folder that holds these chapters.
+
+        `links` adds dead links. For an `edition` of the PDF, its numerals are accounted for too.
+        """
         path = self.output_dir / output
         chapters = [chapter for chapter in chapters if not chapter.is_draft]
         name = Path(os.path.relpath(path, self.root)).as_posix()
@@ -35,7 +40,7 @@ class Published:
         found, its_links = self.memos.remembered(
             f"read back {name}",
             [file_digest(path), repr(chapters)],
-            lambda: self._read_back(path, name, chapters),
+            lambda: self._read_back(path, name, chapters, edition),
             is_kept=lambda answer: not answer[0],
         )
         if links:
@@ -44,10 +49,10 @@ class Published:
         return found
 
     def _read_back(
-        self, path: Path, name: str, chapters: list[Expected]
+        self, path: Path, name: str, chapters: list[Expected], edition: str
     ) -> tuple[list[Finding], list[Link]]:
         if path.suffix == ".pdf":
-            return list(pdf_findings(path, name, chapters)), []
+            return list(pdf_findings(path, name, chapters, self.root if edition else None)), []
         if path.suffix == ".html":
             page = html_page.parse(path)
             found = list(html_page.findings(page, name, chapters, self.root))

@@ -10,6 +10,7 @@ from chiffres.book.contents import Book
 from chiffres.gate import frozen
 from chiffres.project.configuration import Project
 from chiffres.render.digests import chapter_digest, settings_digest
+from chiffres.render.editions import edition_of
 from chiffres.render.expected import REBUILD, expectations
 from chiffres.render.parts import Part, parts_of
 from chiffres.render.published import Published
@@ -91,7 +92,7 @@ def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]
         yield finding(".", _outdated(changed))
     yield from (finding(".", message) for message in _missing_formats(record, part))
 
-    expected = {chapter.name: expectations(chapter, book) for chapter in book.chapters}
+    by_name = {chapter.name: chapter for chapter in book.chapters}
     # A site that is built alone may link to a PDF that is not built yet.
     with_pdf = not part.format or any(name.endswith(".pdf") for name in record.made_from)
     published = Published(project.root, project.output_dir, with_pdf)
@@ -99,7 +100,9 @@ def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]
         chapters = {name: state for name, state in sources.items() if name in project.chapters}
         is_there = is_in_part(output) and (project.output_dir / output).is_file()
         if is_there and chapters.items() <= today.items():
-            yield from published.findings(output, [expected[name] for name in chapters], links=True)
+            edition = edition_of(output, list(record.made_from), project)
+            expected = [expectations(by_name[name], book, edition) for name in chapters]
+            yield from published.findings(output, expected, links=True, edition=edition)
 
 
 def _outdated(changed: list[str]) -> str:

@@ -7,6 +7,8 @@ from chiffres import Book, Located, written
 from cours.notebooks.references import CAPTION
 
 MARK = re.compile(r'\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\{[.#](?:"(?:[^"\\]|\\.)*"|[^{}"])*\}')
+# Stands for the other language's words, until the line or the space that they leave is removed.
+LEFT_OUT = "\ue001"
 KEY = r"(?<!\w)@(\w+(?:-\w+)*)"
 CITATION = re.compile(r"\[(-?@[^\[\]]+)\]")
 ASIDE = re.compile(r" \(@((?:fig|tbl)-[\w-]+)\)")
@@ -38,6 +40,11 @@ class Reader:
     language: str
     references: dict[str, str]
 
+    @property
+    def other_class(self) -> str:
+        """The class of what is for the other language's readers alone."""
+        return ".only-python" if self.language == "r" else ".only-r"
+
     def line(self, line: Located) -> str:
         """Its values in place. As on the site, R's reader is told of those that stay Python's."""
         text, borrowed = line.passage.text[line.start : line.end], False
@@ -54,8 +61,7 @@ class Reader:
         return text
 
     def plain(self, text: str) -> str:
-        while MARK.search(text):
-            text = MARK.sub(r"\1", text)
+        text = self._without_marks(text)
         if caption := CAPTION.match(text):
             text = f"**{self.references[caption[2]].replace('t', 'T', 1)}.** {caption[1]}"
         if note := re.match(r"\[\^[\w-]+\]: ", text):
@@ -63,6 +69,14 @@ class Reader:
         text = INNER_LINK.sub(r"\1", re.sub(r"\[\^[\w-]+\]", "", text))
         text = CITATION.sub(self._cited, self._without_figures(text))
         return re.sub(KEY, lambda key: self.references.get(key[1], key[0]), text)
+
+    def _without_marks(self, text: str) -> str:
+        def words(mark: re.Match[str]) -> str:
+            return LEFT_OUT if mark[0].endswith(f"{{{self.other_class}}}") else mark[1]
+
+        while MARK.search(text):
+            text = MARK.sub(words, text)
+        return re.sub(rf"(?m)^{LEFT_OUT}$\n?| {LEFT_OUT}(?= |$)|{LEFT_OUT}", "", text).rstrip("\n")
 
     def _without_figures(self, text: str) -> str:
         text = ASIDE.sub(lambda aside: aside[0] if aside[1] in self.references else "", text)

@@ -71,6 +71,8 @@ def _blocks(chapter: Chapter, reader: Reader) -> list[Block]:
     number, tab, exercise, is_left_out = "", "", "", False
     counts = Counter[str]()
     for item, divs in with_divs(chapter):
+        if _div(divs, reader.other_class):
+            continue
         if isinstance(item, Chunk):
             if is_shown(item) and item.code.language == reader.language:
                 blocks.append(Block(Cell("code", item.code.text), divs))

@@ -1,0 +1,46 @@
+"""Which parts of a chapter are for the readers of one language alone."""
+
+import re
+from collections.abc import Iterator
+
+from chiffres.parse.blocks import Chapter
+from chiffres.parse.divs import Item, with_divs
+from chiffres.parse.markup import Located, Passage
+
+ONLY = re.compile(r"\.only-(python|r)\b")
+TAB = re.compile(r"#+ +(\S.*?) *(?:\{[^{}]*\} *)?")
+BRACKET = re.compile(r"[\[\]]")
+ATTRIBUTES = re.compile(r"\{[^{}]*\}")
+
+
+def with_languages(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...], str]]:
+    """As `with_divs`, with the language of the item's tab or `.only-…` div, or "" for both."""
+    # By the depth of each open tabset: the marks of its headings, and the title of its open tab.
+    tabs: dict[int, tuple[str, str]] = {}
+    for item, divs in with_divs(chapter):
+        tabs = {depth: tab for depth, tab in tabs.items() if depth <= len(divs)}
+        if isinstance(item, Located) and divs and "panel-tabset" in divs[-1]:
+            line = item.passage.text[item.start : item.end].strip()
+            if heading := TAB.fullmatch(line):
+                marks = line.partition(" ")[0]
+                if tabs.get(len(divs), (marks,))[0] == marks:
+                    tabs[len(divs)] = marks, heading[1].lower()
+        named = [title for _, title in tabs.values() if title in ("python", "r")]
+        named += ONLY.findall(" ".join(divs))
+        yield item, divs, named[-1] if named else ""
+
+
+def language_spans(passage: Passage) -> Iterator[tuple[int, int, str]]:
+    """The start, end and language of each `[words]{.only-python}` and `[words]{.only-r}`."""
+    if ".only-" not in passage.text:
+        return
+    opened = []
+    # A bracket in code or in a formula has its partner there, or is not Markdown's.
+    text = re.sub(r"`[^`\n]*`|\$[^$\n]*\$|\\.", lambda code: " " * len(code[0]), passage.text)
+    for bracket in BRACKET.finditer(text):
+        if bracket[0] == "[":
+            opened.append(bracket.start())
+        elif opened:
+            start, attributes = opened.pop(), ATTRIBUTES.match(text, bracket.end())
+            if attributes and (only := ONLY.search(attributes[0])):
+                yield start, attributes.end(), only[1]
