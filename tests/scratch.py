@@ -109,6 +109,6 @@ class Scratch:
             timeout=900,
         )
 
-    def pdf_text(self):
-        (pdf,) = self.root.glob("_book/*.pdf")
+    def pdf_text(self, name="*.pdf"):
+        (pdf,) = self.root.glob(f"_book/{name}")
         return " ".join(self.run("pdftotext", "-layout", str(pdf), "-").stdout.split())

@@ -121,10 +121,18 @@ def test_the_r_calls_give_the_values_of_their_formulas():
     assert dict(zip(expected, values, strict=True)) == expected
 
 
-def test_the_formula_sheet_fits_one_page_of_the_pdf(built_book):
-    pdf = next(built_book.glob("*.pdf"))
+@pytest.mark.parametrize(
+    ("name", "own", "other"),
+    [
+        ("classification.pdf", "average_precision_score(y, p)", "mn_log_loss_vec"),
+        ("classification-r.pdf", "mn_log_loss_vec(y, p)", "average_precision_score"),
+    ],
+)
+def test_the_formula_sheet_fits_one_page_of_the_pdf(built_book, name, own, other):
+    pdf = built_book / name
     pages = subprocess.check_output(["pdftotext", pdf, "-"], text=True).split("\f")
-    (sheet,) = (place for place, page in enumerate(pages) if "mn_log_loss_vec(y, p)" in page)
+    (sheet,) = (place for place, page in enumerate(pages) if own in page)
+    assert other not in pages[sheet]
     assert "Annexe B\n" in pages[sheet]
     assert "Annexe C\n" in pages[sheet + 1]
 

@@ -29,6 +29,11 @@ PUBLISHED = {
     "arbres": ["891", "0,961", "0,076", "0,218", "0,312"],
     "forets": ["4,44 %"],
 }
+# The leaking AUC and the honest one: each language draws its own appointments.
+OF_ONE_EDITION = {
+    "classification.pdf": ("0,886", "0,488"),
+    "classification-r.pdf": ("0,890", "0,507"),
+}
 
 
 def test_the_gate_passes(built_book):
@@ -36,18 +41,30 @@ def test_the_gate_passes(built_book):
     assert check.returncode == 0, check.stdout
 
 
+@pytest.fixture(scope="module", params=OF_ONE_EDITION)
+def edition(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def pdf(built_book):
-    return Scratch(built_book.parent).pdf_text()
+def pdf(built_book, edition):
+    return Scratch(built_book.parent).pdf_text(edition)
 
 
 @pytest.mark.parametrize("stem", PUBLISHED)
-def test_the_reference_values_are_in_the_site_and_in_the_pdf(built_book, pdf, stem):
+def test_the_reference_values_are_in_the_site_and_in_the_pdf(built_book, pdf, edition, stem):
     html = (built_book / f"chapters/{stem}.html").read_text(encoding="utf-8")
     page = " ".join(BeautifulSoup(html, "lxml").main.get_text().split())
+    others = [text for name, own in OF_ONE_EDITION.items() if name != edition for text in own]
     for text in PUBLISHED[stem]:
         assert text in page
-        assert re.search(text.replace(" ", " ?"), pdf), text
+        assert text in others or re.search(text.replace(" ", " ?"), pdf), text
+
+
+def test_an_edition_gives_its_own_leaking_auc_alone(pdf, edition):
+    leaking, honest = OF_ONE_EDITION[edition]
+    assert re.findall(r"la première AUC vaut (\S+)", pdf) == [leaking]
+    assert re.findall(r"fait comme le hasard \((0,\d+)\), et c’est", pdf) == [honest]
 
 
 def test_changing_the_cost_of_a_call_fails_the_check(copy_of_book):
@@ -157,5 +174,5 @@ def test_no_row_of_the_data_is_tracked_or_published(built_book, noshow_csv):
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=built_book.parent, text=True)
     paths = [built_book.parent / name for name in tracked.split("\0")[:-1]]
     files = [path for path in (*paths, *built_book.rglob("*")) if path.is_file()]
-    assert built_book / "classification.pdf" in files
+    assert {built_book / name for name in OF_ONE_EDITION} <= set(files)
     assert [path for path in files if shows_a_row(path, identifiers)] == []

@@ -223,7 +223,8 @@ class TestEveryPage:
                 assert target.get("data-number") == link.get_text().split()[-1]
 
     def test_links_to_the_pdf(self, page, site_dir):
-        assert parsed(site_dir / page).select("a[href$='classification.pdf']")
+        assert parsed(site_dir / page).select("a.only-python[href$='classification.pdf']")
+        assert parsed(site_dir / page).select("a.only-r[href$='classification-r.pdf']")
 
 
 def test_the_bibliography_is_french(site_dir):

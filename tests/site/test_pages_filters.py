@@ -67,3 +67,18 @@ def test_a_malformed_block_stops_the_render(pandoc, block, message):
     result = pandoc("function Pandoc(doc) require('blocks').rewrite(doc.blocks, {}) end", block)
     assert result.returncode == 1
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("tex", "words"),
+    [
+        (r"p = \frac{1}{1 + e^{-z}}.", "p égale, fraction, 1, sur 1 plus e puissance moins z, fin d’exposant, fin de fraction"),
+        (r"-\sum_{k=1}^{K} p_k \log_2 p_k", "moins somme, de k égale 1 à K, de p indice k logarithme en base 2 de p indice k"),
+        (r"\sqrt{n} \geq 0{,}63", "racine carrée de n supérieur ou égal à 0,63"),
+        (r"\lVert w \rVert^2 < \bar{x}", "norme de w, fin de norme, au carré inférieur à x barre"),
+        (r"P(y \mid x)", "P, parenthèse, y sachant x, fin de parenthèse"),
+    ],
+)  # fmt: skip
+def test_a_formula_is_put_in_french_words(pandoc, tex, words):
+    lua = "function Math(m) return pandoc.Str(require('speech').of(m.text)) end"
+    assert pandoc(lua, f"${tex}$").stdout.strip() == words

@@ -1,23 +1,34 @@
-"""The built PDF, read with Poppler."""
+"""Each edition of the built PDF, read with Poppler."""
 
+import ctypes
 import re
 import subprocess
+from copy import copy
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from bs4 import BeautifulSoup
+from pypdfium2 import raw
 
 from chiffres.project.configuration import Project
 
 CHAPTERS = Project.find(Path(__file__).parent).chapters
 POINTS_PER_MM = 72 / 25.4
 NARROWEST_MARGIN_MM = 25
+FILES = {"Python": "classification.pdf", "R": "classification-r.pdf"}
+OTHER = {"Python": "R", "R": "Python"}
+
+
+@pytest.fixture(scope="module", params=FILES)
+def language(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def poppler(site_dir):
+def poppler(site_dir, language):
     def run(*command, to=()):
-        arguments = [*command, site_dir / "classification.pdf", *to]
+        arguments = [*command, site_dir / FILES[language], *to]
         return subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
 
     return run
@@ -31,10 +42,23 @@ def pages(poppler):
 
 
 @pytest.fixture(scope="module")
-def site(site_dir):
-    """The site's pages: the PDF must hold what they hold."""
+def both_languages(site_dir):
     paths = [(site_dir / name).with_suffix(".html") for name in CHAPTERS]
     return [BeautifulSoup(path.read_text(encoding="utf-8"), "lxml") for path in paths]
+
+
+@pytest.fixture(scope="module")
+def site(both_languages, language):
+    """The site's pages as a reader of this language sees them: the edition must hold the same."""
+    pages = [copy(page.main) for page in both_languages]
+    for page in pages:
+        for element in page.select(of_language(OTHER[language])):
+            element.extract()
+    return pages
+
+
+def of_language(language):
+    return f".onglet[data-nom={language}], .only-{language.lower()}"
 
 
 def on_site(site, selector):
@@ -45,21 +69,41 @@ def found(pattern, pages):
     return [match for page in pages for match in re.findall(pattern, page, re.MULTILINE)]
 
 
+def formulas_of(page):
+    """The alt text of each formula's tag."""
+
+    def string(getter, element):
+        buffer = ctypes.create_string_buffer(getter(element, None, 0))
+        getter(element, buffer, len(buffer))
+        return buffer.raw.decode("utf-16-le").rstrip("\0")
+
+    tree = raw.FPDF_StructTree_GetForPage(page)
+    waiting = [raw.FPDF_StructTree_GetChildAtIndex(tree, 0)]
+    while waiting:
+        if element := waiting.pop():
+            if string(raw.FPDF_StructElement_GetType, element) == "Formula":
+                yield string(raw.FPDF_StructElement_GetAltText, element)
+            ranks = range(raw.FPDF_StructElement_CountChildren(element))
+            waiting += [raw.FPDF_StructElement_GetChildAtIndex(element, rank) for rank in ranks]
+    raw.FPDF_StructTree_Close(tree)
+
+
 def spaced(word):
     """Small capitals are tracked, and may be read back letter by letter."""
     return " ?".join(word)
 
 
-def test_it_is_a_tagged_a4_book_with_a_title_and_no_author(poppler):
+def test_it_is_a_tagged_a4_book_with_a_title_and_no_author(poppler, language):
     info = dict(re.findall(r"^([\w ]+): *(.*)$", poppler("pdfinfo"), re.MULTILINE))
-    assert info["Title"] == "La classification, sans se tromper"
+    assert info["Title"] == f"La classification, sans se tromper (édition {language})"
     assert "A4" in info["Page size"]
     assert info["Tagged"] == "yes"
     assert not info.get("Author")
 
 
-def test_it_opens_on_a_cover_the_licences_and_the_contents(pages):
+def test_it_opens_on_a_cover_the_licences_and_the_contents(pages, language):
     assert pages[0].startswith("La classification")
+    assert f"Édition {language}" in pages[0]
     assert "CC BY 4.0" in pages[1]
     assert "MIT" in pages[1]
     assert pages[2].startswith("Table des matières")
@@ -104,11 +148,39 @@ def test_figures_tables_and_references_have_the_numbers_of_the_site(pages, site)
     assert captions == [" ".join(label.split()) for label in on_site(site, ".legende")]
 
 
-def test_both_languages_are_labelled_and_are_not_sections(pages, site):
-    for language in ("Python", "R"):
-        expected = on_site(site, "[role=tab]").count(language)
-        assert len(found(rf"^ ?{language}$", pages)) >= expected > 0
-    assert found(r"^ ?[\dA-Z]+(?:\.\d+)+ (?:Python|R)$", pages) == []
+def test_it_has_under_260_pages(pages):
+    assert len(pages) < 260
+
+
+def test_no_tab_or_number_is_marked_with_a_language(pages):
+    assert found(r"^ ?(?:[\dA-Z]+(?:\.\d+)+ )?Python$|^ ?[\dA-Z]+(?:\.\d+)+ R$|Py\b", pages) == []
+
+
+def test_it_holds_no_code_or_output_of_the_other_language(pages, site, both_languages, language):
+    def lines(texts):
+        return {"".join(line.split()) for text in texts for line in text.splitlines()}
+
+    others = lines(on_site(both_languages, f":is({of_language(OTHER[language])}) pre"))
+    others = {line for line in others - lines(on_site(site, "pre")) if len(line) > 20}
+    assert len(others) > 1000
+    assert others & lines(pages) == set()
+
+
+def test_every_value_that_it_quotes_is_its_own_or_says_whose_it_is(site, language):
+    """The gate holds the edition to the values of the site's reading."""
+    strangers = {
+        "Python": ".chiffre[data-origin=r]:not([data-key$=' r'], [data-nom=R] *)",
+        "R": ".chiffre[data-whose=python]:not([data-r])",
+    }
+    assert [v["data-key"] for page in site for v in page.select(strangers[language])] == []
+
+
+def test_every_formula_has_french_words(site_dir, language, site):
+    with pypdfium2.PdfDocument(site_dir / FILES[language]) as document:
+        words = [alt for page in document for alt in formulas_of(page)]
+    assert len(words) >= len(on_site(site, "span.math")) * 0.9 > 400
+    assert [alt for alt in words if not re.fullmatch(r"[A-Za-zÀ-ÿ\d ,.’%€-]+", alt)] == []
+    assert "racine carrée de n" in words
 
 
 def test_no_line_of_code_is_wrapped_or_cut(pages, site):

@@ -9,7 +9,7 @@ local SIGNS = {
   ["→"] = "tend vers", ["←"] = "devient", ["∈"] = "appartient à", ["∞"] = "l’infini", ["…"] = "et ainsi de suite",
   ["⋯"] = "et ainsi de suite", ["("] = ", parenthèse,", [")"] = ", fin de parenthèse,", ["["] = ", crochet,",
   ["]"] = ", fin de crochet,", ["′"] = "prime", ["″"] = "seconde", ["*"] = "étoile", ["⊤"] = "transposé",
-  ["∂"] = "d rond", ["∇"] = "nabla", ["𝔼"] = "espérance de", ["ℓ"] = "l", ["\u{2061}"] = "",
+  ["∂"] = "d rond", ["∇"] = "nabla", ["𝔼"] = "espérance de", ["ℓ"] = "l",
   ["∑"] = "somme", ["∏"] = "produit", ["∫"] = "intégrale", ln = "logarithme népérien de", log = "logarithme de",
   exp = "exponentielle de", dist = "distance", min = "minimum", max = "maximum",
   ["α"] = "alpha", ["β"] = "bêta", ["γ"] = "gamma", ["δ"] = "delta", ["ε"] = "epsilon", ["η"] = "êta", ["θ"] = "thêta",
@@ -24,6 +24,8 @@ local POWERS = { ["2"] = "au carré", ["3"] = "au cube", prime = "prime", second
 local function parsed(tex)
   local formula = pandoc.Pandoc({ pandoc.Plain({ pandoc.Math("InlineMath", tex) }) })
   local mathml = pandoc.write(formula, "html", { html_math_method = "mathml", wrap_text = "none" })
+  -- After a function's name comes an invisible sign, in a row with that name.
+  mathml = mathml:gsub("<mrow>(<mi[^>]*>%a+</mi>)<mo>&#8289;</mo></mrow>", "%1"):gsub("&#8289;", "")
   local open = pandoc.List({ {} })
   for closes, tag, rest, text in (mathml:match("<semantics>(.*)<annotation") or ""):gmatch("<(/?)(%a+)([^>]*)>([^<]*)") do
     if closes == "/" then
@@ -81,7 +83,7 @@ local function reader()
     elseif #node == 0 then
       return sign(node.text or "")
     elseif tag == "mfrac" then
-      local pattern = is_simple(first) and is_simple(second) and "%s sur %s" or ", fraction, %s, sur %s, fin de fraction,"
+      local pattern = is_simple(first) and is_simple(second) and "%s sur %s," or ", fraction, %s, sur %s, fin de fraction,"
       return pattern:format(said(first), said(second))
     elseif tag == "msqrt" then
       return "racine carrée de " .. closed({ tag = "mrow", table.unpack(node) }, "de racine")
