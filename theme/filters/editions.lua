@@ -12,9 +12,9 @@ local function inlines_in(language, inlines)
   return pandoc.Inlines({ opening }) .. pandoc.Inlines(inlines) .. { pandoc.RawInline("typst", "];") }
 end
 
-local function blocks_in(language, blocks)
+local function block_in(language, block)
   local opening = pandoc.RawBlock("typst", ('#seulement("%s")['):format(language))
-  return pandoc.Blocks({ opening }) .. blocks .. { pandoc.RawBlock("typst", "]") }
+  return pandoc.Blocks({ opening, block, pandoc.RawBlock("typst", "]") })
 end
 
 local function either(in_python, in_r)
@@ -35,7 +35,7 @@ local function table_in(language, tbl, languages)
   local own = pandoc.utils.to_simple_table(tbl)
   own.aligns, own.widths, own.headers = own.aligns:filter(is_kept), own.widths:filter(is_kept), own.headers:filter(is_kept)
   own.rows = own.rows:map(function(row) return row:filter(is_kept) end)
-  return blocks_in(language, { pandoc.utils.from_simple_table(own) })
+  return block_in(language, pandoc.utils.from_simple_table(own))
 end
 
 -- A table whose headings give columns to one language is written once for each edition.
@@ -67,7 +67,7 @@ end
 
 local function own_blocks(div)
   local language = language_of(div)
-  return language and blocks_in(language, { div })
+  return language and block_in(language, div)
 end
 
 local function own_words(span)

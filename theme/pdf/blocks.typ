@@ -46,7 +46,7 @@
 #let vers(id, mots) = context link(label(id), text(fill: bleu)[#mots page~#counter(page).at(label(id)).first()])
 
 // Exercises and workshops are counted apart.
-#let numero-d-exercice(id, sorte) = context [#numero-du-chapitre(lieu-de(id)).#counter(sorte).at(label(id)).first()]
+#let numero-d-exercice(id, sorte) = context numerotation[#numero-du-chapitre(lieu-de(id)).#counter(sorte).at(label(id)).first()]
 
 #let pastilles(rang) = for n in (1, 2, 3) {
   box(inset: (right: 1.5pt), circle(radius: 2.2pt, stroke: 0.5pt + vert, fill: if n <= rang { vert }))
@@ -74,7 +74,7 @@
   block(sticky: true, sans(size: 8pt)[#ancre(id)Une seule réponse est juste. #vers(id + "-reponses")[Réponses expliquées].])
   corps
 }
-#let question(numero, corps) = block(breakable: false, spacing: 1.3em, en-retrait(1.6em, marque(bleu)[#numero.], corps))
+#let question(numero, corps) = block(breakable: false, spacing: 1.3em, en-retrait(1.6em, marque(bleu, numerotation[#numero.]), corps))
 #let choix(lettre, corps) = block(spacing: 0.7em, en-retrait(1.6em, marque(gris)[#lettre.], corps))
 
 #let reponses(id, corps) = {

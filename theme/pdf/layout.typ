@@ -57,7 +57,7 @@
   counter(math.equation).update(0)
   counter(footnote).update(0)
   for sorte in ("Exercice", "Atelier") { counter(sorte).update(0) }
-  block(inset: (top: 14mm), below: 10mm, {
+  block(inset: (top: 10mm), below: 9mm, {
     if it.numbering != none {
       let lieu = it.location()
       block(below: 5mm, sans(size: 12pt, fill: bleu)[#nom-du-chapitre(lieu) #numero-du-chapitre(lieu)])
@@ -91,7 +91,7 @@
 #let legende(it) = block(width: 100%, sticky: it.position == top, inset: (x: 6mm), {
   set text(size: 9.5pt)
   set par(justify: false, leading: 0.55em)
-  let nom = sans(size: 8pt, weight: "bold", fill: bleu)[#it.supplement #context it.counter.display(it.numbering)]
+  let nom = sans(size: 8pt, weight: "bold", fill: bleu)[#it.supplement #context numerotation(it.counter.display(it.numbering))]
   align(center, block(align(left)[#nom#h(0.45em) #it.body]))
 })
 
@@ -123,7 +123,7 @@
   set document(title: [#titre (édition #LANGAGES.at(edition))], description: sous-titre, date: none)
   set page(
     paper: "a4",
-    margin: (inside: 29mm, outside: 25mm, top: 27mm, bottom: 26mm),
+    margin: (inside: 29mm, outside: 25mm, top: 24mm, bottom: 23mm),
     numbering: "1",
     header: titre-courant(),
     footer: folio(),

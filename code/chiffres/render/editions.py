@@ -77,7 +77,7 @@ def _bring_figures_back(project: Project, folder: Path) -> list[Path]:
 
 
 def _remove(figures: Path) -> None:
-    """With its parent, if that holds nothing else."""
+    """With the folders around it that hold nothing else."""
     shutil.rmtree(figures, ignore_errors=True)
     with suppress(OSError):
-        figures.parent.rmdir()
+        os.removedirs(figures.parent)

@@ -69,13 +69,15 @@ def _chapters_by_page(pages: list[list[Block]], chapters: list[Expected]) -> lis
     found = []
     for blocks in pages:
         text = letters("".join(block.text for block in blocks))
-        ranks = (owners.get(text[start : start + PROBE]) for start in range(len(text)))
-        found.append([rank for rank in ranks if rank is not None])
+        hits = (owners.get(text[start : start + PROBE]) for start in range(len(text)))
+        found.append([rank for rank in hits if rank is not None])
+    # One line alone may be a coincidence, such as the title of a cited work.
+    sure = [[rank for rank in ranks if ranks.count(rank) > 1] for ranks in found]
     by_page = []
     for number, ranks_here in enumerate(found):
-        before = next((each[-1] for each in reversed(found[:number]) if each), 0)
-        after = next((each[0] for each in found[number + 1 :] if each), len(chapters) - 1)
+        before = next((each[-1] for each in reversed(sure[:number]) if each), 0)
+        after = next((each[0] for each in sure[number + 1 :] if each), len(chapters) - 1)
         # A chapter with no such words, as a bibliography, lies between its neighbours.
-        between = range(before, after + 1) if not ranks_here else (before, after)
-        by_page.append(list(dict.fromkeys([*ranks_here, *between])))
+        between = [] if sure[number] else range(before, after if before <= after else len(chapters))
+        by_page.append(list(dict.fromkeys([*ranks_here, before, *between, after])))
     return by_page

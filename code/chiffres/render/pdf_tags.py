@@ -64,10 +64,8 @@ class _Reader:
         for rank in range(raw.FPDF_StructElement_CountChildren(element)):
             if child := raw.FPDF_StructElement_GetChildAtIndex(element, rank):
                 yield self.read(child, tags)
-            # The document's own children are all elements, and there are thousands.
-            elif len(tags) > 1:
-                number = raw.FPDF_StructElement_GetChildMarkedContentID(element, rank)
-                yield self.texts.get(number, "") if number >= 0 else ""
+            elif (number := raw.FPDF_StructElement_GetChildMarkedContentID(element, rank)) >= 0:
+                yield self.texts.get(number, "")
 
     def read(self, element: Any, tags: tuple[str, ...]) -> str:
         """Adds the element's blocks, and returns what it gives to the block around it."""
