@@ -233,6 +233,11 @@ def test_the_key_of_the_quizzes_is_at_the_end_and_matches_the_site(pages, site):
     )
 
 
+def test_the_note_to_the_clinics_is_on_one_page(pages):
+    (note,) = (page for page in pages if "Qui appeler la veille d’un rendez-vous" in page)
+    assert "à retarder un rendez-vous." in " ".join(note.split())
+
+
 def test_there_is_one_bibliography(pages):
     assert len(found(r"Shannon C\. E\. \(1948\)", pages)) == 1
 

@@ -32,7 +32,12 @@ SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="
 DRAWS = f"from IPython.display import SVG\nSVG({SQUARE!r})"
 CHAPTER = (
     "# Un\n\n"
-    + py("import calendar\nn = sum(calendar.mdays[:7]) - 10", record="[n]", differs="tirages", echo="false")
+    + py(
+        "import calendar\nn = sum(calendar.mdays[:7]) - 10",
+        record="[n]",
+        differs="tirages",
+        echo="false",
+    )
     + r("n <- nrow(iris[1:124, ])", record="[n]", echo="false")
     + py(DRAWS, echo="false")
     + "Le tableau compte {{< val .n >}} lignes.\n\n"
@@ -59,7 +64,10 @@ def test_a_render_writes_both_editions_and_the_gate_reads_each(create):
     assert project.run("chiffres", "check").returncode == 0
 
     (project.root / "_book/Essai-r.pdf").unlink()
-    assert "Essai-r.pdf:1:1: this file was built, and is gone" in project.run("chiffres", "check").stdout
+    assert (
+        "Essai-r.pdf:1:1: this file was built, and is gone"
+        in project.run("chiffres", "check").stdout
+    )
 
     # A template that ignores the edition puts Python's number in R's.
     project.replace("t.typ", 'sys.inputs.at("reading", default: "python")', '"python"')
@@ -89,7 +97,13 @@ def test_tabs_divs_and_spans_give_their_language(create):
         "chunk" if isinstance(item, Chunk) else item.passage.text[item.start]: language
         for item, _, language in with_languages(chapter)
     }
-    assert [found[key] for key in ("A", "B", "chunk", "C", "F")] == ["python", "python", "r", "", "r"]
+    assert [found[key] for key in ("A", "B", "chunk", "C", "F")] == [
+        "python",
+        "python",
+        "r",
+        "",
+        "r",
+    ]
     spans = [(p.text[a:b], only) for p in chapter.passages for a, b, only in language_spans(p)]
     assert spans == [("[`x[0]` [d]{.terme}]{.only-r}", "r"), ("[e]{.only-python}", "python")]
 
@@ -118,7 +132,7 @@ def chapter_with(words, value, **numerals):
         ("`n = 83` $83$ #link(<a>)[83] #metadata(none)<a>\n\n83. Un point", []),
         ("#table([6,5], [83])", ["83"]),
         ("Hors du tableau, il y a 6,5.", ["6,5"]),
-        ("#heading(numbering: \"1.1\", level: 2)[Les 83 absents]", ["83"]),
+        ('#heading(numbering: "1.1", level: 2)[Les 83 absents]', ["83"]),
         ('#image("a.svg", alt: "Une barre vaut 83.")', ["83"]),
     ],
 )

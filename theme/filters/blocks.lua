@@ -99,7 +99,7 @@ function M.rewrite(blocks, writer)
     Div = function(div)
       local kind = div.classes[1]
       if BOXES[kind] then
-        return writer.box(kind, BOXES[kind], title_of(div), div.content, div.identifier)
+        return writer.box(kind, BOXES[kind], title_of(div), div.content, div.identifier, has_class(div, "une-page"))
       elseif kind == "objectifs" then
         return writer.goals(div.content)
       elseif kind == "exercice" then

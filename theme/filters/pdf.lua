@@ -39,9 +39,10 @@ function M.goals(content)
   return call("objectifs", quoted(plan.details(awaiting_goals:remove(1)).duration), content)
 end
 
-function M.box(kind, label, title, content, id)
+function M.box(kind, label, title, content, id, on_one_page)
   local anchor = id ~= "" and { typst("#metadata(none)<%s>", id) } or {}
-  return anchor .. titled(kind, quoted(label), title, content)
+  local box = titled(kind, quoted(label), title, content)
+  return anchor .. (on_one_page and call("block", "breakable: false, spacing: 1.4em", box) or box)
 end
 
 function M.exercise(exercise)

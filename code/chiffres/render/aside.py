@@ -12,6 +12,7 @@ from chiffres.base.files import write_if_changed
 from chiffres.base.report import say
 from chiffres.project.configuration import Project
 from chiffres.render.parts import Part
+from chiffres.render.published import Published
 from chiffres.render.reads import SCRIPTS, Reads, traces_in
 from chiffres.render.record import Record
 from chiffres.render.whole import Renderer, RenderError, delete_outputs
@@ -65,9 +66,11 @@ class Aside:
             raise RenderError(self.process.returncode)
         record, of_copy = self.renderer.record, Record(self.copy)
         delete_outputs(record, [self.part])
+        here, there = (Published(each.project.root, each.folder) for each in (record, of_copy))
         for name, sources in of_copy.made_from.items():
             write_if_changed(record.folder / name, (of_copy.folder / name).read_bytes())
             record.made_from[name], record.files[name] = sources, of_copy.files[name]
+            here.take_answer(name, there)
         record.save_outputs()
 
         traces = {}

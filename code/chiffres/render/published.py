@@ -1,6 +1,7 @@
 """Reads back the pages and PDFs of an output folder, and follows the links between them."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,10 @@ from chiffres.render import html_page
 from chiffres.render.expected import Expected
 from chiffres.render.html_page import Link
 from chiffres.render.pdf import pdf_findings
+
+
+def _slot(name: str) -> str:
+    return f"read back {name}"
 
 
 class Published:
@@ -35,10 +40,10 @@ class Published:
         """
         path = self.output_dir / output
         chapters = [chapter for chapter in chapters if not chapter.is_draft]
-        name = Path(os.path.relpath(path, self.root)).as_posix()
+        name = self._name(output)
         # A finding's place is looked up in the sources, so only an answer with none is kept.
         found, its_links = self.memos.remembered(
-            f"read back {name}",
+            _slot(name),
             [file_digest(path), repr(chapters)],
             lambda: self._read_back(path, name, chapters, edition),
             is_kept=lambda answer: not answer[0],
@@ -47,6 +52,16 @@ class Published:
             files = [file for chapter in chapters for file in chapter.files]
             found += self._dead_links(its_links, path, name, files)
         return found
+
+    def take_answer(self, output: str, other: "Published") -> None:
+        """Takes what a copy of the project read in this file, so that it is not read twice."""
+        slot = _slot(self._name(output))
+        if (answers := other.memos.folder_of(slot)).is_dir():
+            shutil.rmtree(self.memos.folder_of(slot), ignore_errors=True)
+            shutil.copytree(answers, self.memos.folder_of(slot))
+
+    def _name(self, output: str) -> str:
+        return Path(os.path.relpath(self.output_dir / output, self.root)).as_posix()
 
     def _read_back(
         self, path: Path, name: str, chapters: list[Expected], edition: str
