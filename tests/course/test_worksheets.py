@@ -131,6 +131,14 @@ def test_each_language_reads_its_own_values(book, text):
     assert len(said) == 2
 
 
+def test_a_passage_of_one_language_is_in_its_worksheets_alone(text):
+    assert "les plus rares (`min_frequency`), et" in text("preparer.ipynb")
+    assert "les plus rares (`step_other`), et" in text("preparer.qmd")
+    assert "les appliquer.\nEn R, la préparation" in text("preparer.qmd")
+    assert "la cible est un *facteur*" in text("apprendre.qmd")
+    assert "la cible est un *facteur*" not in text("apprendre.ipynb")
+
+
 def test_references_read_as_in_the_book(text):
     sheet = text("apprendre.qmd")
     assert "## 1.1 Un cabinet" in sheet

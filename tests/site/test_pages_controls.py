@@ -25,6 +25,28 @@ def test_search_ignores_accents_and_case(reader):
     assert reader.search("SPECIFICITE") == found
 
 
+@pytest.mark.parametrize(
+    ("chosen", "pdf", "own", "other"),
+    [
+        ("Python", "classification.pdf", "min_frequency", "step_other"),
+        ("R", "classification-r.pdf", "step_other", "min_frequency"),
+    ],
+)
+def test_the_pdf_and_the_passages_on_offer_are_the_readers_own(newcomer, chosen, pdf, own, other):
+    page = "chapters/preparer.html"
+    links = """return [...document.querySelectorAll("a[href$='.pdf']")]
+        .filter((link) => link.checkVisibility()).map((link) => link.href.split("/").pop())"""
+    sentence = """return [...document.querySelectorAll("main p")]
+        .find((p) => p.textContent.includes("Regroupez les plus rares")).innerText"""
+    newcomer.open("index.html")
+    newcomer.store({"langage": chosen})
+    newcomer.open(page)
+    assert newcomer.run(links) == [pdf]
+    assert f"rares ({own})" in newcomer.run(sentence)
+    newcomer.open(f"{page}?mots={other.partition('_')[2]}")
+    newcomer.until(lambda: other in newcomer.run(sentence))
+
+
 def test_search_says_when_nothing_matches(reader):
     assert reader.search("zzz (introuvable[") == []
 
