@@ -76,6 +76,7 @@ def test_a_malformed_block_stops_the_render(pandoc, block, message):
         (r"-\sum_{k=1}^{K} p_k \log_2 p_k", "moins somme, de k égale 1 à K, de p indice k logarithme en base 2 de p indice k"),
         (r"\sqrt{n} \geq 0{,}63", "racine carrée de n supérieur ou égal à 0,63"),
         (r"\lVert w \rVert^2 < \bar{x}", "norme de w, fin de norme, au carré inférieur à x barre"),
+        (r"e = \text{1/6}", "e égale 1 sur 6"),
         (r"P(y \mid x)", "P, parenthèse, y sachant x, fin de parenthèse"),
     ],
 )  # fmt: skip

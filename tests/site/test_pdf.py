@@ -153,7 +153,8 @@ def test_it_has_under_260_pages(pages):
 
 
 def test_no_tab_or_number_is_marked_with_a_language(pages):
-    assert found(r"^ ?(?:[\dA-Z]+(?:\.\d+)+ )?Python$|^ ?[\dA-Z]+(?:\.\d+)+ R$|Py\b", pages) == []
+    marks = r"^ ?(?:[\dA-Z]+(?:\.\d+)+ )?Python$|^ ?[\dA-Z]+(?:\.\d+)+ R$|(?<!Num)(?<!Sci)Py\b"
+    assert found(marks, pages) == []
 
 
 def test_it_holds_no_code_or_output_of_the_other_language(pages, site, both_languages, language):

@@ -79,7 +79,7 @@ local function reader()
   function said(node)
     local tag, first, second = node.tag, node[1], node[2]
     if tag == "mtext" then
-      return node.text
+      return (node.text:gsub("(%d)/(%d)", "%1 sur %2"))
     elseif #node == 0 then
       return sign(node.text or "")
     elseif tag == "mfrac" then
