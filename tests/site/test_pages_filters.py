@@ -83,3 +83,18 @@ def test_a_malformed_block_stops_the_render(pandoc, block, message):
 def test_a_formula_is_put_in_french_words(pandoc, tex, words):
     lua = "function Math(m) return pandoc.Str(require('speech').of(m.text)) end"
     assert pandoc(lua, f"${tex}$").stdout.strip() == words
+
+
+EDITIONS = "local editions = require('editions') return { editions.before_quarto, editions.after_quarto }"
+
+
+def test_each_edition_gets_its_own_value_passage_and_figure(pandoc, tmp_path):
+    (tmp_path / "a.r.svg").touch()
+    typed = f'[171]{{data-r="124"}} [x]{{.only-r}} ![]({tmp_path}/a.svg) ![]({tmp_path}/b.svg)'
+    typst = pandoc(EDITIONS, typed, "typst").stdout.replace(f"{tmp_path}/", "")
+    assert typst.split() == [
+        '#seulement("python")[171];#seulement("r")[124];',
+        '#seulement("r")[x];',
+        '#seulement("python")[#box(image("a.svg"))];#seulement("r")[#box(image("a.r.svg"))];',
+        '#box(image("b.svg"))',
+    ]
