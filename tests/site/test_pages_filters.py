@@ -85,7 +85,9 @@ def test_a_formula_is_put_in_french_words(pandoc, tex, words):
     assert pandoc(lua, f"${tex}$").stdout.strip() == words
 
 
-EDITIONS = "local editions = require('editions') return { editions.before_quarto, editions.after_quarto }"
+EDITIONS = (
+    "local editions = require('editions') return { editions.before_quarto, editions.after_quarto }"
+)
 
 
 def test_each_edition_gets_its_own_value_passage_and_figure(pandoc, tmp_path):

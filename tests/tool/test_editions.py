@@ -137,7 +137,12 @@ def chapter_with(words, value, **numerals):
     ],
 )
 def test_an_editions_numerals_are_accounted_for(tmp_path, added, unknown):
-    pages = [f"{FIRST}. {FIRST} : 79,76 %.", added, f"{FIRST}. {FIRST}.", f"{SECOND} : 110\u202f527."]
+    pages = [
+        f"{FIRST}. {FIRST} : 79,76 %.",
+        added,
+        f"{FIRST}. {FIRST}.",
+        f"{SECOND} : 110\u202f527.",
+    ]
     source = '#set page(numbering: "1 / 83")\n' + "\n#pagebreak()\n".join(pages)
     (tmp_path / "a.typ").write_text(source, encoding="utf-8")
     (tmp_path / "a.svg").write_text(SQUARE)
