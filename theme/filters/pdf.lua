@@ -1,6 +1,7 @@
 -- The course's blocks as calls to the functions of theme/pdf/blocks.typ.
 
 local plan = require("plan")
+local speech = require("speech")
 local M = {}
 local exercises, quizzes = 0, 0
 local awaiting_goals = plan.pages:filter(function(page) return page.has_goals end)
@@ -38,9 +39,10 @@ function M.goals(content)
   return call("objectifs", quoted(plan.details(awaiting_goals:remove(1)).duration), content)
 end
 
-function M.box(kind, label, title, content, id)
+function M.box(kind, label, title, content, id, on_one_page)
   local anchor = id ~= "" and { typst("#metadata(none)<%s>", id) } or {}
-  return anchor .. titled(kind, quoted(label), title, content)
+  local box = titled(kind, quoted(label), title, content)
+  return anchor .. (on_one_page and call("block", "breakable: false, spacing: 1.4em", box) or box)
 end
 
 function M.exercise(exercise)
@@ -87,9 +89,22 @@ function M.tabs(tabs)
   return blocks
 end
 
--- A number of the prose that R's code does not give.
-function M.from_python(value)
-  return { value, pandoc.RawInline("typst", "#de-python;") }
+-- Gives each formula its words. Quarto has put a numbered one inside an equation of its own, which needs them too.
+function M.with_spoken_formulas(inlines)
+  if not inlines:find_if(function(inline) return inline.t == "Math" end) then return nil end
+  local result = pandoc.Inlines({})
+  for _, inline in ipairs(inlines) do
+    if inline.t == "Math" then
+      local words, previous = quoted(speech.of(inline.text)), result[#result]
+      if previous and previous.t == "RawInline" and previous.text:find("^#math.equation%(") then
+        previous.text = previous.text:gsub("%[ $", function() return "alt: " .. words .. ", [ " end)
+      end
+      result:extend({ pandoc.RawInline("typst", ("#formule(%s)["):format(words)), inline, pandoc.RawInline("typst", "];") })
+    else
+      result:insert(inline)
+    end
+  end
+  return result
 end
 
 function M.term(id, words)

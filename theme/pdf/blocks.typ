@@ -19,16 +19,22 @@
   stroke: (left: 2pt + couleur),
 )
 
-#let objectifs(duree, corps) = encadre(bleu, entete(bleu, "Objectifs", none, a-droite: duree) + corps)
+#let objectifs(duree, corps) = encadre(bleu, entete(bleu, "Objectifs", none, a-droite: numerotation(duree)) + corps)
 #let piege(nom, titre, corps) = encadre(orange, entete(orange, nom, titre) + corps)
 #let remarque(nom, titre, corps) = encadre(gris, entete(gris, nom, titre) + corps)
 
-#let langage(nom, corps) = block(width: 100%, spacing: 1.1em, {
-  block(sticky: true, below: 4pt, sans(size: 8pt, weight: "bold", fill: gris, nom))
-  corps
-})
+#let seulement(langage, corps) = if langage == edition { corps }
 
-#let de-python = sym.wj + box(inset: (left: 0.7pt), move(dy: -0.45em, sans(size: 5.5pt, fill: gris)[Py]))
+// An edition holds its own language's tab, with no label. Any other tab is in both, under its name.
+#let langage(nom, corps) = if lower(nom) in LANGAGES { seulement(lower(nom), corps) } else {
+  block(sticky: true, above: 1.1em, below: 4pt, sans(size: 8pt, weight: "bold", fill: gris, nom))
+  corps
+}
+
+#let formule(mots, corps) = {
+  set math.equation(alt: mots)
+  corps
+}
 
 // A term whose entry is missing is reported by the gate, as a dead link of the site.
 #let terme(id, mots) = context {
@@ -40,7 +46,7 @@
 #let vers(id, mots) = context link(label(id), text(fill: bleu)[#mots page~#counter(page).at(label(id)).first()])
 
 // Exercises and workshops are counted apart.
-#let numero-d-exercice(id, sorte) = context [#numero-du-chapitre(lieu-de(id)).#counter(sorte).at(label(id)).first()]
+#let numero-d-exercice(id, sorte) = context numerotation[#numero-du-chapitre(lieu-de(id)).#counter(sorte).at(label(id)).first()]
 
 #let pastilles(rang) = for n in (1, 2, 3) {
   box(inset: (right: 1.5pt), circle(radius: 2.2pt, stroke: 0.5pt + vert, fill: if n <= rang { vert }))
@@ -68,7 +74,7 @@
   block(sticky: true, sans(size: 8pt)[#ancre(id)Une seule réponse est juste. #vers(id + "-reponses")[Réponses expliquées].])
   corps
 }
-#let question(numero, corps) = block(breakable: false, spacing: 1.3em, en-retrait(1.6em, marque(bleu)[#numero.], corps))
+#let question(numero, corps) = block(breakable: false, spacing: 1.3em, en-retrait(1.6em, marque(bleu, numerotation[#numero.]), corps))
 #let choix(lettre, corps) = block(spacing: 0.7em, en-retrait(1.6em, marque(gris)[#lettre.], corps))
 
 #let reponses(id, corps) = {
