@@ -35,4 +35,38 @@ local({
       })
     })
   }
+
+  # The plot for a phone, with its legend above and its panels stacked, and how many these are.
+  stacked <- function(plot) {
+    if (inherits(plot, "patchwork")) {
+      return(list(plot = plot + patchwork::plot_layout(ncol = 1), panels = length(plot)))
+    }
+    if (inherits(plot$facet, "FacetWrap")) {
+      params <- utils::modifyList(plot$facet$params, list(ncol = 1, nrow = NULL))
+      plot <- plot + ggplot2::ggproto(NULL, plot$facet, params = params)
+    }
+    if (!identical(plot$theme$legend.position, "none")) {
+      plot <- plot + ggplot2::theme(legend.position = "top", legend.location = "plot",
+                                    legend.title.position = "top", legend.margin = ggplot2::margin())
+    }
+    list(plot = plot, panels = nrow(ggplot2::ggplot_build(plot)$layout$layout))
+  }
+
+  # For the site, a chunk that draws a ggplot also saves its narrow version beside the image.
+  # At this width in inches, ticks have 11 px in the column of a 360 px phone.
+  narrow_width <- 3.55
+  knitr::knit_hooks$set(fig.alt = function(before, options) {
+    if (!isNamespaceLoaded("ggplot2") || !grepl("figure-html", options$fig.path)) return(NULL)
+    if (before) {
+      ggplot2::set_last_plot(NULL)
+    } else if (!is.null(ggplot2::last_plot())) {
+      narrow <- stacked(ggplot2::last_plot())
+      height <- if (narrow$panels == 1) min(options$fig.height, 3.2) else 2.1 * narrow$panels
+      path <- file.path(knitr::opts_knit$get("base.dir") %||% ".",
+                        knitr::fig_path("narrow.svg", options, 1))
+      ggplot2::ggsave(path, narrow$plot, grDevices::svg, width = narrow_width, height = height,
+                      bg = "transparent", create.dir = TRUE)
+    }
+    NULL
+  })
 })

@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from chiffres import fmt
 from cours.style import (
     ABSENT,
     BASELINE,
@@ -12,7 +13,9 @@ from cours.style import (
     PRESENT,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
     repere,
@@ -31,10 +34,36 @@ def _fleche(ax: Axes, depart: tuple[float, float], fin: tuple[float, float], sty
     ax.annotate("", fin, depart, arrowprops={"arrowstyle": style, "color": ENCRE})
 
 
+def _demarche_en_hauteur(ax: Axes) -> None:
+    ax.set(xlim=(-0.05, 6.65), ylim=(-0.4, 5))
+    ax.text(0, 4.7, "Jeu d'apprentissage", weight="bold", color=VERT)
+    ax.text(4.6, 4.7, "Jeu de test", weight="bold", color=OCRE)
+    for x, y, texte, couleur in [
+        (1, 4.2, "variables", VERT),
+        (3, 4.2, "cible", VERT),
+        (5.6, 4.2, "variables", OCRE),
+        (5.6, 0, "cible cachée", OCRE),
+        (2, 2.8, "modèle", BASELINE),
+        (2, 1.4, "prédictions", BASELINE),
+        (2, 0, "mesure", BASELINE),
+    ]:
+        _boite(ax, x, y, texte, couleur)
+    ax.plot([5.6, 5.6, 5], [3.87, 2.8, 2.8], color=ENCRE, linewidth=1)
+    _fleche(ax, (5.2, 2.8), (3, 2.8), "->")
+    _fleche(ax, (4.6, 0), (3, 0), "->")
+    for y, verbe in [(3.5, "entraîner"), (2.1, "prédire"), (0.7, "comparer")]:
+        _fleche(ax, (2, y + 0.4), (2, y - 0.4), "->")
+        ax.text(2.15, y, verbe, va="center", style="italic")
+
+
+@deux_largeurs(3.5)
 def demarche() -> None:
     _, ax = figure()
-    ax.set(xlim=(-0.1, 10.5), ylim=(-0.4, 2.9))
     ax.set_axis_off()
+    if etroit():
+        _demarche_en_hauteur(ax)
+        return
+    ax.set(xlim=(-0.1, 10.5), ylim=(-0.4, 2.9))
     ax.text(0, 2.65, "Jeu d'apprentissage", weight="bold", color=VERT)
     _boite(ax, 1, 2.2, "variables", VERT)
     _boite(ax, 3, 2.2, "cible", VERT)
@@ -54,6 +83,7 @@ def demarche() -> None:
         ax.text(x, y, verbe, ha="center", style="italic")
 
 
+@deux_largeurs(5)
 def regle_apprise(extrait: pd.DataFrame, coupure: int) -> None:
     fig, axes = figure(1, 2, sharey=True)
     for code, ax in enumerate(axes):
@@ -70,23 +100,28 @@ def regle_apprise(extrait: pd.DataFrame, coupure: int) -> None:
     fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
 
+@deux_largeurs(2.8)
 def par_coeur(bilan: pd.DataFrame) -> None:
-    """No accuracy is written on the figure: it would contradict the text that R's reader sees."""
     _, ax = figure()
     for nom, couleur, marque in [("arbre", VERT, "o"), ("grand", VIOLET, "s")]:
         vu, nouveau = bilan.to_dict("index")[nom].values()
         ax.plot([0, 1], [vu, nouveau], color=couleur, marker=marque)
-        etiqueter(ax, 1, nouveau, NOMS[nom], couleur, xytext=(9, 0))
+        etiqueter(ax, 0, vu, fmt(vu, "pct1"), couleur, xytext=(-7, 0), ha="right")
+        texte = f"{NOMS[nom]}\n{fmt(nouveau, 'pct1')}"
+        etiqueter(ax, 1, nouveau, texte, couleur, xytext=(9, 5 if nom == "arbre" else -5))
     ax.set_xticks([0, 1], ["jeu d'apprentissage", "jeu de test"])
-    ax.set(xlim=(-0.25, 1.4), ylim=(0.7, 1), ylabel="exactitude")
+    ax.set(xlim=(-0.55, 1.75) if etroit() else (-0.25, 1.4), ylim=(0.7, 1), ylabel="exactitude")
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(2)
 def exactitudes(arbres: pd.Series, baseline: float) -> None:
     _, ax = figure()
     ax.barh(range(len(arbres)), arbres, 0.6, color=(VERT, 0.35))
+    for rang, exactitude in enumerate(arbres):
+        etiqueter(ax, 0, rang, fmt(exactitude, "pct1"))
     ax.set_yticks(range(len(arbres)), [NOMS[nom] for nom in arbres.index])
-    repere(ax, baseline, "baseline", vertical=True)
+    repere(ax, baseline, f"baseline : {fmt(baseline, 'pct1')}", vertical=True)
     ax.set(xlim=(0, 1), xlabel="exactitude")
     ax.invert_yaxis()
     graduer(ax.xaxis, "pct0")

@@ -3,7 +3,18 @@
 import pandas as pd
 
 from chiffres import display
-from cours.style import ABSENT, BASELINE, ENCRE, OCRE, VERT, VIOLET, etiqueter, figure, graduer
+from cours.style import (
+    ABSENT,
+    BASELINE,
+    ENCRE,
+    OCRE,
+    VERT,
+    VIOLET,
+    deux_largeurs,
+    etiqueter,
+    figure,
+    graduer,
+)
 
 NOMS = {
     "age": "âge",
@@ -15,6 +26,7 @@ NOMS = {
 }
 
 
+@deux_largeurs(4.8)
 def importance(baisses: pd.DataFrame) -> None:
     """`baisses` has the rows `auc` and `liste`, and one column a variable."""
     _, axes = figure(1, 2, sharey=True)
@@ -26,6 +38,7 @@ def importance(baisses: pd.DataFrame) -> None:
     axes[0].set_yticks(range(len(ordre)), [NOMS.get(nom, nom) for nom in ordre])
 
 
+@deux_largeurs(2.4)
 def facteurs(par_trait: pd.Series) -> None:
     _, ax = figure()
     tries = par_trait.sort_values()
@@ -36,6 +49,7 @@ def facteurs(par_trait: pd.Series) -> None:
     ax.set(xlim=(1, tries.max() + 0.12), xlabel="facteur sur la cote d'absence")
 
 
+@deux_largeurs(4.8)
 def derive(suivi: pd.DataFrame) -> None:
     """One point a week, at its mean date. The week that straddles 1 June gives two."""
     _, (gauche, droite) = figure(1, 2, sharex=True)
@@ -62,15 +76,17 @@ def derive(suivi: pd.DataFrame) -> None:
         graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(3.8)
 def decision(benefices: pd.DataFrame) -> None:
     """`benefices` is indexed by the threshold, in percent."""
     _, ax = figure()
     ax.axhline(0, color=BASELINE, linestyle="--", linewidth=1.2)
     etiqueter(ax, 0.1, 0, "personne", BASELINE, xytext=(0, -10))
-    for colonne, nom, couleur, trait, point, decalage in (
-        ("tous", "tout le monde", VIOLET, ":", 30, (6, 6)),
-        ("deja_absents", "anciens absents", OCRE, "-.", 10, (-8, 11)),
-        ("modele", "selon le modèle", VERT, "-", 20, (8, 6)),
+    anciens = ("anciens\nabsents", 10, (-8, -19)) if etroit() else ("anciens absents", 10, (-8, 11))
+    for colonne, couleur, trait, nom, point, decalage in (
+        ("tous", VIOLET, ":", "tout le monde", 30, (-78, 0) if etroit() else (6, 6)),
+        ("deja_absents", OCRE, "-.", *anciens),
+        ("modele", VERT, "-", "selon le modèle", 20, (8, 6)),
     ):
         ax.plot(benefices.index / 100, benefices[colonne], trait, color=couleur)
         etiqueter(ax, point / 100, benefices[colonne][point], nom, couleur, xytext=decalage)

@@ -10,7 +10,17 @@ from matplotlib.colors import to_rgba
 from scipy.stats import entropy
 
 from chiffres import display
-from cours.style import ENCRE, NEGATIF, POSITIF, VERT, etiqueter, figure, graduer
+from cours.style import (
+    ENCRE,
+    NEGATIF,
+    POSITIF,
+    VERT,
+    deux_largeurs,
+    etiqueter,
+    etroit,
+    figure,
+    graduer,
+)
 
 TITRES = {"classe": "Classe", "age": "Âge (ans)", "famille": "Taille de la famille"}
 
@@ -32,10 +42,13 @@ def _taux(ax: Axes, comptes: pd.DataFrame) -> None:
         etiqueter(ax, position, total, taux, xytext=(0, 8), ha="center", size=10)
 
 
+@deux_largeurs(6.6)
 def distributions(passagers: pd.DataFrame, ages_connus: "pd.Series[float]") -> None:
     """Survivors and dead stacked, for each value of each variable."""
     plan: Any = [["sexe", "classe", "famille"], ["age"] * 3]
-    _, axes = pyplot.subplot_mosaic(plan, width_ratios=[3, 3, 6])
+    if etroit():
+        plan = [["sexe", "classe"], ["famille"] * 2, ["age"] * 2]
+    _, axes = pyplot.subplot_mosaic(plan, width_ratios=None if etroit() else [3, 3, 6])
     plafond = 6
     for variable in ("sexe", "classe", "famille"):
         ax, valeurs = axes[variable], passagers[variable]
@@ -43,17 +56,21 @@ def distributions(passagers: pd.DataFrame, ages_connus: "pd.Series[float]") -> N
             valeurs = valeurs.clip(upper=plafond).astype(str).replace(str(plafond), f"{plafond}+")
         _taux(ax, pd.crosstab(valeurs, passagers["survie"]))
         ax.set(title=TITRES.get(variable, "Sexe"), ylim=(0, len(passagers) * 0.75))
-        ax.tick_params(labelleft=variable == "sexe")
+        ax.tick_params(labelleft=ax.get_subplotspec().is_first_col())
     *debuts, dernier = range(0, 70, 10)
-    noms = [*(f"{debut} à {debut + 9}" for debut in debuts), f"{dernier} et plus"]
+    espace = "\n" if etroit() else " "
+    noms = [*(f"{debut} à{espace}{debut + 9}" for debut in debuts), f"{dernier} et{espace}plus"]
     tranches = pd.cut(ages_connus, [*debuts, dernier, np.inf], right=False, labels=noms)
     _taux(axes["age"], pd.crosstab(tranches, passagers["survie"]))
     axes["age"].set(title=TITRES["age"], ylabel="passagers")
     axes["age"].margins(y=0.18)
     axes["age"].legend(reverse=True)
     axes["sexe"].set_ylabel("passagers")
+    if etroit():
+        axes["famille"].set_ylabel("passagers")
 
 
+@deux_largeurs(4.8)
 def entropie(taux_racine: float) -> None:
     """The arch of two classes with the root on it, and the ceiling by number of classes."""
     _, (arche, plafond) = figure(1, 2, width_ratios=[3, 2])
@@ -70,13 +87,22 @@ def entropie(taux_racine: float) -> None:
     plafond.set(xticks=classes, xlabel="nombre de classes", ylim=(0, 3), title="Entropie maximale")
 
 
+@deux_largeurs(6.2)
 def seuils(gains: dict[str, pd.DataFrame]) -> None:
-    """One row a node, one column a variable; each table has a variable, a threshold and a gain."""
-    _, axes = figure(len(gains), len(TITRES), sharex="col", sharey="row", width_ratios=[2, 5, 3])
+    """One panel a node and a variable; each table has a variable, a threshold and a gain."""
+    if etroit():
+        _, axes = figure(len(TITRES), len(gains), sharex="row", sharey="col")
+        axes = axes.T
+    else:
+        largeurs = [2, 5, 3]
+        _, axes = figure(len(gains), len(TITRES), sharex="col", sharey="row", width_ratios=largeurs)
     for ligne, (noeud, essais) in zip(axes, gains.items(), strict=True):
         par_seuil = essais.set_index("seuil").sort_index()
         courbes = {nom: par_seuil["gain"][par_seuil["variable"] == nom] for nom in TITRES}
-        ligne[0].set_ylabel(f"{noeud}\ngain (bit)")
+        if etroit():
+            ligne[0].set_title(noeud)
+        else:
+            ligne[0].set_ylabel(f"{noeud}\ngain (bit)")
         for ax, variable in zip(ligne, TITRES, strict=True):
             courbe = courbes[variable]
             trait = "-" if variable == "age" else "none"
@@ -88,9 +114,11 @@ def seuils(gains: dict[str, pd.DataFrame]) -> None:
             texte = display(gain, "dec4", "fr")
             etiqueter(ax, seuil, gain, texte, xytext=(0, 11), ha="center", size=10)
             ax.grid(axis="y")
+            if etroit() or ax.get_subplotspec().is_last_row():
+                ax.set_xlabel(TITRES[variable].lower())
         ligne[0].set_ylim(0, 1.25 * max(courbe.max() for courbe in courbes.values()))
-    for ax, titre in zip(axes[-1], TITRES.values(), strict=True):
-        ax.set_xlabel(titre.lower())
+    if etroit():
+        axes[0, 0].set_ylabel("gain (bit)")
     classes = list(courbes["classe"].index)
     axes[-1, 0].set_xlim(classes[0] - 0.9, classes[-1] + 0.9)
     axes[-1, 0].set_xticks(classes, [display(float(seuil), "dec1", "fr") for seuil in classes])

@@ -6,7 +6,18 @@ from matplotlib.axes import Axes
 from sklearn.calibration import calibration_curve
 
 from chiffres import display
-from cours.style import BASELINE, ENCRE, OCRE, VERT, VIOLET, etiqueter, figure, graduer, repere
+from cours.style import (
+    BASELINE,
+    ENCRE,
+    OCRE,
+    VERT,
+    VIOLET,
+    deux_largeurs,
+    etiqueter,
+    figure,
+    graduer,
+    repere,
+)
 
 
 def _square(ax: Axes, title: str, xlabel: str, ylabel: str) -> None:
@@ -16,6 +27,7 @@ def _square(ax: Axes, title: str, xlabel: str, ylabel: str) -> None:
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(5.8)
 def recalibration(rows: pd.DataFrame, groupes: int) -> float:
     """Returns how far the points of the right panel stray from the diagonal."""
     _, (left, right) = figure(1, 2)
@@ -34,12 +46,21 @@ def recalibration(rows: pd.DataFrame, groupes: int) -> float:
     return float(np.abs(seen - told).max())
 
 
+@deux_largeurs(3.4)
 def reequilibrage(rows: pd.DataFrame, groupes: int) -> None:
     """The calibration curves of the plain model, the weighted one and the one after SMOTE."""
     _, ax = figure()
     _square(ax, "", "probabilité annoncée", "part des absents")
     curves = [
-        ("logistique", "modèle de départ", VERT, "o-", 5, (-8, 8), "right"),
+        (
+            "logistique",
+            "modèle\nde départ" if etroit() else "modèle de départ",
+            VERT,
+            "o-",
+            5,
+            (-8, 8),
+            "right",
+        ),
         ("poids", "avec poids", OCRE, "s-", 9, (10, 8), "left"),
         ("smote", "avec SMOTE", VIOLET, "x:", 5, (10, -8), "left"),
     ]
@@ -51,6 +72,7 @@ def reequilibrage(rows: pd.DataFrame, groupes: int) -> None:
         etiqueter(ax, told[-1], seen[-1], name, colour, xytext=offset, ha=side)
 
 
+@deux_largeurs(3.3)
 def gain_par_seuil(rows: pd.DataFrame, si_appel: pd.Series, seuil: float) -> dict[str, float]:
     """Returns the height of each curve's peak."""
 
@@ -67,7 +89,12 @@ def gain_par_seuil(rows: pd.DataFrame, si_appel: pd.Series, seuil: float) -> dic
         peaks[model] = max(curve)
     ax.axvline(seuil, color=ENCRE, linewidth=1)
     etiqueter(ax, seuil, 0.06, "seuil tiré des coûts", xycoords=ax.get_xaxis_transform())
-    etiqueter(ax, 0.18, gain("logistique", 0.18), "sans poids", VERT, ha="right", xytext=(-6, 8))
+    if etroit():
+        etiqueter(ax, seuil, gain("logistique", seuil), "sans poids", VERT, xytext=(4, 11))
+        ax.margins(y=0.12)
+    else:
+        depart = 0.18, gain("logistique", 0.18)
+        etiqueter(ax, *depart, "sans poids", VERT, ha="right", xytext=(-6, 8))
     etiqueter(ax, 0.35, gain("poids", 0.35), "avec poids", OCRE, xytext=(9, -3))
     repere(ax, 0, "")
     etiqueter(ax, 1, 0, "n'appeler personne", BASELINE, ha="right", xytext=(0, -10))
@@ -76,6 +103,7 @@ def gain_par_seuil(rows: pd.DataFrame, si_appel: pd.Series, seuil: float) -> dic
     return peaks
 
 
+@deux_largeurs(3.4)
 def budget(rows: pd.DataFrame, appels: int) -> None:
     absent, p = rows["absent"].to_numpy(), rows["logistique"].to_numpy()
     _, ax = figure()

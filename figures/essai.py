@@ -15,6 +15,7 @@ from cours.style import (
     PRESENT,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
     figure,
     graduer,
@@ -40,6 +41,7 @@ def _noms(variables: Sequence[str]) -> list[str]:
     return [VARIABLES.get(variable, variable) for variable in variables]
 
 
+@deux_largeurs(1.9)
 def classes(presents: int, absents: int) -> None:
     _, ax = figure()
     effectifs = [absents, presents]
@@ -49,8 +51,11 @@ def classes(presents: int, absents: int) -> None:
         part = _texte(effectif / sum(effectifs), "pct2")
         etiqueter(ax, effectif, ligne, f"{_texte(effectif, 'int')} ({part})")
     ax.set(xlabel="nombre de rendez-vous", xlim=(0, 1.3 * presents))
+    if etroit():
+        ax.locator_params(axis="x", nbins=3)
 
 
+@deux_largeurs(2.9)
 def reglage(exactitudes: NDArray[np.float64], baseline: float) -> None:
     """Validation accuracy for one neighbour, two, and so on."""
     _, ax = figure()
@@ -65,6 +70,7 @@ def reglage(exactitudes: NDArray[np.float64], baseline: float) -> None:
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(3.6)
 def modeles(par_modele: Mapping[str, float], k: int, k_petit: int, k_grand: int) -> None:
     """Test accuracies, keyed as the chapter's `scores`, against the one keyed `baseline`."""
     noms = {
@@ -95,11 +101,13 @@ def modeles(par_modele: Mapping[str, float], k: int, k_petit: int, k_grand: int)
     repere(ax, baseline, "toujours « présent »", vertical=True)
     ax.set_yticks(range(len(exactitudes)), list(exactitudes))
     ax.set(xlabel="exactitude sur le jeu de test", ylim=(len(exactitudes) - 0.5, -0.5))
-    ax.set_xlim(min(exactitudes.values()) - 0.004, max(exactitudes.values()) + 0.004)
-    ax.xaxis.set_major_locator(MultipleLocator(0.005))
+    marge = 0.009 if etroit() else 0.004
+    ax.set_xlim(min(exactitudes.values()) - marge, max(exactitudes.values()) + marge)
+    ax.xaxis.set_major_locator(MultipleLocator(0.01 if etroit() else 0.005))
     graduer(ax.xaxis, "pct1")
 
 
+@deux_largeurs(6.8)
 def importances(panneaux: Mapping[str, Mapping[str, float]]) -> None:
     """One panel a forest, all in the first one's order, with the delay picked out."""
     _, axes = figure(1, len(panneaux), sharex=True, sharey=True, squeeze=False)

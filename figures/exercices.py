@@ -1,8 +1,8 @@
 """The figures of the chapter "Trois exercices pour finir"."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from chiffres import display
@@ -13,13 +13,16 @@ from cours.style import (
     PRESENT,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
     repere,
 )
 
 
+@deux_largeurs(3.3)
 def exactitudes(taux: float, precision: float, rappel: float) -> None:
     """Accuracy against recall at three precisions, with the exercise's model as a point."""
 
@@ -33,16 +36,27 @@ def exactitudes(taux: float, precision: float, rappel: float) -> None:
         (0.35, VIOLET, "-"),
     ):
         ax.plot([0, 1], [1 - taux, exactitude(1, part)], trait, color=couleur)
-        etiqueter(ax, 1, exactitude(1, part), f"précision {display(part, 'pct0', 'fr')}", couleur)
+        texte = f"précision{'\n' if etroit() else ' '}{display(part, 'pct0', 'fr')}"
+        etiqueter(ax, 1, exactitude(1, part), texte, couleur)
     point = rappel, exactitude(rappel, precision)
     ax.plot(*point, "o", color=ENCRE)
-    etiqueter(ax, *point, "le modèle\nde l'exercice", xytext=(-4, 30))
-    etiqueter(ax, 0.98, 1 - taux, "exactitude de la baseline", BASELINE, xytext=(0, 10), ha="right")
+    fleche = {"arrowstyle": "-", "color": ENCRE, "linewidth": 0.7, "relpos": (0.03, 0)}
+    etiqueter(ax, *point, "le modèle\nde l'exercice", xytext=(-2, 46), arrowprops=fleche)
+    etiqueter(
+        ax,
+        0.98,
+        1 - taux,
+        "baseline" if etroit() else "exactitude de la baseline",
+        BASELINE,
+        xytext=(0, 10),
+        ha="right",
+    )
     ax.set(xlabel="rappel", ylabel="exactitude", xlim=(-0.02, 1))
     graduer(ax.xaxis, "pct0")
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(5.2)
 def repartitions(rdv: pd.DataFrame) -> None:
     """How each class spreads over the two rates, `fuite` and `passe`."""
     _, axes = figure(1, 2, sharey=True)
@@ -61,6 +75,7 @@ def repartitions(rdv: pd.DataFrame) -> None:
     graduer(axes[0].yaxis, "pct0")
 
 
+@deux_largeurs(3.2)
 def historiques(fuite: pd.Series, passe: pd.Series) -> None:
     """Both are AUCs, indexed by the number of appointments; the last index groups the longest."""
     _, ax = figure()
@@ -71,18 +86,19 @@ def historiques(fuite: pd.Series, passe: pd.Series) -> None:
         (passe, "le passé seul", VERT, "s"),
     ):
         ax.plot(courbe, marker=marque, color=couleur)
-        etiqueter(ax, courbe.index[-1], courbe.iloc[-1], nom, couleur, xytext=(18, 0))
+        place: dict[str, Any] = {"xytext": (18, 0)}
+        if etroit():
+            place = {"xytext": (0, -8), "ha": "right", "va": "top"}
+        etiqueter(ax, courbe.index[-1], courbe.iloc[-1], nom, couleur, **place)
     tailles = list(fuite.index)
     ax.set_xticks(tailles, [*map(str, tailles[:-1]), f"{tailles[-1]} et plus"])
     ax.set(xlabel="nombre de rendez-vous du patient", ylabel="AUC", ylim=(0.4, 1.03))
 
 
-def gains(
-    espere: Callable[[float], float], seuils: Mapping[str, float], simules: pd.Series
-) -> None:
-    """`seuils` and `simules` have the keys `bas`, `optimal` and `haut`."""
-    grille = np.linspace(0, 0.7, 71)
-    courbe = [espere(seuil) for seuil in grille]
+@deux_largeurs(3.2)
+def gains(espere: pd.DataFrame, seuils: Mapping[str, float], simules: pd.Series) -> None:
+    """`espere` has a `gain` for each `seuil`. The others have the keys bas, optimal and haut."""
+    grille, courbe = espere["seuil"], espere["gain"]
     _, ax = figure()
     ax.plot(grille, courbe, color=VERT)
     etiqueter(ax, grille[36], courbe[36], "gain espéré", VERT, xytext=(8, 6))
@@ -90,7 +106,7 @@ def gains(
     ax.plot(list(seuils.values()), simules, "o", color=ENCRE)
     for nom, forme, decalage, cote in (
         ("bas", "auto", (8, 0), "left"),
-        ("optimal", "frac", (0, -13), "center"),
+        ("optimal", "frac", (14, 0) if etroit() else (-12, -13), "left"),
         ("haut", "auto", (8, 10), "left"),
     ):
         texte = display(seuils[nom], forme, "fr")

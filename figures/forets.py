@@ -1,7 +1,5 @@
 """Ensembles of trees, drawn: bags, maps on two variables, F1 by size, and importances."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -19,6 +17,7 @@ from cours.style import (
     POSITIF,
     SERIES,
     VERT,
+    deux_largeurs,
     etiqueter,
     figure,
     graduer,
@@ -40,12 +39,16 @@ def _rangee(ax: Axes, titre: str, noms: str) -> None:
         tirees = SIX[SIX.index.isin(list(noms)) & (SIX["malin"] == classe)]
         ax.plot(tirees["rayon"], np.zeros(len(tirees)), marque, color=couleur, ms=8, label=nom)
         for lettre, rayon in tirees["rayon"].items():
-            etiqueter(ax, rayon, 0, str(lettre) * noms.count(str(lettre)), xytext=(7, 0))
+            texte = str(lettre) * noms.count(str(lettre))
+            etiqueter(
+                ax, rayon, 0, texte, xytext=(5 if etroit() else 7, 0), size=10 if etroit() else 11
+            )
     ax.set(yticks=[0], yticklabels=[titre], ylim=(-1, 1))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
 
+@deux_largeurs(3.6)
 def sacs(tirages: list[str]) -> list[float]:
     """Draw a tree on each bag of `SIX`, and their vote. Return each tree's one threshold."""
     hauteurs = [1] * (1 + len(tirages)) + [2.4]
@@ -76,12 +79,22 @@ def _tumeurs(ax: Axes, X: pd.DataFrame, y: NDArray[np.int64]) -> None:
     ax.set_xlabel(X.columns[0])
 
 
-def _carte(ax: Axes, modele: Any, X: pd.DataFrame) -> None:
-    """The model's probability as a tint, over the region where the classes meet."""
+def probabilites(X: pd.DataFrame, y: NDArray[np.int64], arbres: int) -> pd.DataFrame:
+    """A grid over where the classes meet, with what `un` tree, an `autre` and the `bagging` say."""
     bas, haut = X.quantile([0.03, 0.97]).to_numpy()
     grille = np.meshgrid(*np.linspace(bas, haut, 60).T)
     points = pd.DataFrame({c: axe.ravel() for c, axe in zip(X, grille, strict=True)})
-    p = modele.predict_proba(points)[:, 1].reshape(grille[0].shape)
+    table = points.copy()
+    for nom, nombre, graine in [("un", 1, 0), ("autre", 1, 1), ("bagging", arbres, 0)]:
+        modele = RandomForestClassifier(nombre, max_features=None, random_state=graine)
+        table[nom] = modele.fit(X, y).predict_proba(points)[:, 1]
+    return table
+
+
+def _carte(ax: Axes, table: pd.DataFrame, modele: str) -> None:
+    """The model's probability as a tint."""
+    carte = table.pivot_table(modele, "texture", "rayon")
+    grille, p = np.meshgrid(carte.columns, carte.index), carte.to_numpy()
     # A single tree only says 0 or 1: more bands would repeat the same outline in the SVG.
     bandes = 2 if np.isin(p, [0, 1]).all() else 5
     teintes = FOND(np.linspace(0.1, 0.9, bandes))
@@ -95,13 +108,13 @@ def _legende(ax: Axes) -> None:
     ax.figure.legend(*entrees, loc="outside lower center", ncols=2, markerscale=3)
 
 
-def cartes(X: pd.DataFrame, y: NDArray[np.int64], arbres: int) -> None:
-    """Two trees, each on its own bag, then the bagging of `arbres` trees."""
+@deux_largeurs(7)
+def cartes(X: pd.DataFrame, y: NDArray[np.int64], table: pd.DataFrame) -> None:
+    """The tumours over each model's map. `table` is as `probabilites` gives it."""
     _, axes = figure(1, 3, sharey=True)
-    panneaux = [("Un arbre", 1, 0), ("Un autre", 1, 1), ("Le bagging", arbres, 0)]
-    for ax, (titre, nombre, graine) in zip(axes, panneaux, strict=True):
-        modele = RandomForestClassifier(nombre, max_features=None, random_state=graine)
-        _carte(ax, modele.fit(X, y), X)
+    titres = {"un": "Un arbre", "autre": "Un autre", "bagging": "Le bagging"}
+    for ax, (modele, titre) in zip(axes, titres.items(), strict=True):
+        _carte(ax, table, modele)
         _tumeurs(ax, X, y)
         ax.set_title(titre)
     _legende(axes[0])
@@ -122,13 +135,15 @@ def _f1_par_espece(ax: Axes, essai: pd.DataFrame) -> None:
         etiqueter(ax, *fin, str(nom), couleur, xytext=(0, decalage), ha="right")
 
 
+@deux_largeurs(5.2)
 def plateau(essai: pd.DataFrame, moyenne: "pd.Series[float]") -> None:
     """By size of forest: the F1 of one seed's predictions, and the mean errors of all seeds."""
     _, (gauche, droite) = figure(1, 2)
     _f1_par_espece(gauche, essai)
     droite.plot(moyenne, color=ENCRE)
     gauche.set(title="Une graine", ylabel="F1")
-    droite.set(title="Toutes les graines", ylabel="fleurs ratées, en moyenne", ylim=(0, None))
+    ratees = "fleurs ratées,\nen moyenne" if etroit() else "fleurs ratées, en moyenne"
+    droite.set(title="Toutes les graines", ylabel=ratees, ylim=(0, None))
     for ax in (gauche, droite):
         ax.set(xlabel="nombre d'arbres", xticks=[1, *moyenne.index[4::5]])
 
@@ -151,6 +166,7 @@ def _barres(
     ax.set_yticks(range(len(valeurs)), list(valeurs.index))
 
 
+@deux_largeurs(5.4)
 def importances(table: pd.DataFrame, bruits: list[str]) -> None:
     """`table` has a row for each variable: its impurete, its permutation and the latter's ecart."""
     _, (gauche, droite) = figure(1, 2, sharey=True)

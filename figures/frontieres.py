@@ -1,20 +1,32 @@
 """The figures of the chapter on other boundaries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from chiffres import fmt
-from cours.style import ENCRE, GRILLE, NEGATIF, OCRE, POSITIF, VERT, VIOLET, etiqueter, figure
+from cours.style import (
+    ENCRE,
+    GRILLE,
+    NEGATIF,
+    OCRE,
+    POSITIF,
+    VERT,
+    VIOLET,
+    deux_largeurs,
+    etiqueter,
+    figure,
+)
 
 Reels = NDArray[np.float64]
 ESPECES = {"setosa": (VERT, "o"), "versicolor": (VIOLET, "^"), "virginica": (OCRE, "s")}
@@ -43,6 +55,7 @@ def _frontiere(ax: Axes, u: Reels, v: Reels, score: Reels) -> None:
     ax.contour(u, v, score.reshape(u.shape), [0], colors=ENCRE, linewidths=1.3)
 
 
+@deux_largeurs(5.6)
 def discriminante(
     petales: pd.DataFrame, especes: pd.Series, lda: Any, qda: Any, fleur: pd.DataFrame
 ) -> None:
@@ -76,6 +89,7 @@ def discriminante(
     axes[0].set_ylabel(LARGEUR)
 
 
+@deux_largeurs(2.3)
 def marge(petales: pd.DataFrame, especes: pd.Series) -> None:
     """The widest band between the two species that a line separates."""
     gardees = especes != "virginica"
@@ -100,6 +114,7 @@ def marge(petales: pd.DataFrame, especes: pd.Series) -> None:
     etiqueter(ax, 4.2, 0.8, "versicolor", VIOLET, style="italic")
 
 
+@deux_largeurs(6.3)
 def noyau(x: pd.DataFrame, y: pd.Series, gammas: Sequence[float], cout: float) -> None:
     _, axes = figure(1, len(gammas))
     for ax, gamma in zip(axes, gammas, strict=True):
@@ -109,6 +124,7 @@ def noyau(x: pd.DataFrame, y: pd.Series, gammas: Sequence[float], cout: float) -
         _frontiere(ax, u, v, svm.decision_function(points))
 
 
+@deux_largeurs(5.2)
 def neurones() -> None:
     """The network that the text works by hand, and the line of each of its hidden neurons."""
     _, (schema, plan) = figure(1, 2, width_ratios=(3, 2))
@@ -142,14 +158,22 @@ def neurones() -> None:
     plan.set(aspect="equal", title="Frontière")
 
 
-def reseau(x: pd.DataFrame, y: pd.Series, modele: Any) -> None:
-    """Where each hidden neuron's sum is zero, then the network's own boundary."""
-    appris = make_pipeline(StandardScaler(), clone(modele)).fit(x, y)
+def poids(x: pd.DataFrame, y: pd.Series, modele: Any) -> dict[str, Reels]:
+    """A network fitted on standardised `x`: one column a neuron, with its constant first."""
+    appris = clone(modele).fit(StandardScaler().fit_transform(x), y)
+    caches, sortie = map(np.vstack, zip(appris.intercepts_, appris.coefs_, strict=True))
+    return {"caches": caches, "sortie": sortie}
+
+
+@deux_largeurs(5)
+def reseau(x: pd.DataFrame, y: pd.Series, couches: Mapping[str, ArrayLike]) -> None:
+    """Where each hidden neuron's sum is zero, then the network's boundary, from its `poids`."""
+    caches, sortie = np.asarray(couches["caches"]), np.asarray(couches["sortie"])
     _, (gauche, droite) = figure(1, 2)
     _croissants(gauche, x, y, "Les neurones cachés")
     _croissants(droite, x, y, "Le réseau entier")
     u, v, points = _grille(gauche, x.columns)
-    sommes = appris[0].transform(points) @ appris[1].coefs_[0] + appris[1].intercepts_[0]
+    sommes = StandardScaler().fit(x).transform(points) @ caches[1:] + caches[0]
     for somme in sommes.T:
         _frontiere(gauche, u, v, somme)
-    _frontiere(droite, u, v, appris.predict_proba(points)[:, 1] - 0.5)
+    _frontiere(droite, u, v, expit(sommes) @ sortie[1:] + sortie[0])

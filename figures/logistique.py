@@ -1,6 +1,7 @@
 """The figures of the chapter on logistic regression and naive Bayes."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from cours.style import (
     POSITIF,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
     figure,
     graduer,
@@ -27,6 +29,7 @@ from cours.style import (
 Reels = NDArray[np.float64]
 
 
+@deux_largeurs(5.4)
 def cotes(premiere: float, troisieme: float, pas: float) -> None:
     """From a man's probability in each class to a woman's, whose score is `pas` further."""
     _, axes = figure(1, 2, sharey=True)
@@ -44,11 +47,13 @@ def cotes(premiere: float, troisieme: float, pas: float) -> None:
         etiqueter(ax, z + pas, (bas + haut) / 2, f"× {facteur}", VERT)
         marche = display(float(pas), "+dec2", "fr")
         etiqueter(ax, z + pas / 2, bas, marche, VERT, xytext=(2, -9), ha="center")
-        ax.set(xlabel="score z", title=f"{nom} classe", xlim=(-7.3, 5.3), ylim=(-0.04, 1.06))
+        ax.set(xlabel="score z", title=f"{nom} classe", xlim=(-7.3, 5.3))
+        ax.set_ylim(-0.1 if etroit() else -0.04, 1.06)
     axes[0].set_ylabel("probabilité de survie")
     graduer(axes[0].yaxis, "pct0")
 
 
+@deux_largeurs(4.2)
 def lasso(x: pd.DataFrame, y: pd.Series, coefs: pd.Series, penalite: float) -> None:
     """The lasso's coefficients `coefs`, beside those of a ridge with the same penalty."""
     ridge = LogisticRegression(C=1 / (len(y) * penalite), tol=1e-8).fit(scale(x), y)
@@ -63,6 +68,7 @@ def lasso(x: pd.DataFrame, y: pd.Series, coefs: pd.Series, penalite: float) -> N
     axes[0].set_ylabel("coefficient")
 
 
+@deux_largeurs(3)
 def indices(etapes: Reels, noms: Sequence[str]) -> None:
     """`etapes` holds the prior odds, then the odds after each clue."""
     _, ax = figure()
@@ -86,13 +92,15 @@ def indices(etapes: Reels, noms: Sequence[str]) -> None:
             milieu = np.sqrt(cote * avant)
             etiqueter(ax, milieu, ligne, facteur, couleur, xytext=(0, 11), ha="center")
     repere(ax, 1, "seuil : autant pour que contre", vertical=True)
-    ax.set(xscale="log", xlim=(0.35, 5), ylim=(len(etapes) - 0.05, -0.5))
+    ax.set(xscale="log", xlim=(0.22, 8) if etroit() else (0.35, 5))
+    ax.set_ylim(len(etapes) - 0.05, -0.5)
     ax.set_xlabel("cote de survie (échelle logarithmique)")
     ax.set_xticks([0.5, 1, 2, 4])
-    ax.set_yticks(range(len(noms)), noms)
+    ax.set_yticks(range(len(noms)), [fill(nom, 10) if etroit() else nom for nom in noms])
     graduer(ax.xaxis, "auto")
 
 
+@deux_largeurs(4.6)
 def cloches(tumeurs: pd.DataFrame, tumeur: Mapping[str, float]) -> None:
     """For each variable of `tumeur`, each class's normal density and its height at that value."""
     _, axes = figure(1, len(tumeur), sharey=True)

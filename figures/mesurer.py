@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.patches import Rectangle
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from chiffres import display
@@ -17,7 +17,9 @@ from cours.style import (
     POSITIF,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
 )
@@ -26,6 +28,7 @@ Array = NDArray[Any]
 CELLS = (("VN", "FP"), ("FN", "VP"))
 
 
+@deux_largeurs(3)
 def scores_et_seuil(verite: Array, score: Array, seuil: float) -> None:
     _, ax = figure()
     jitter = np.random.default_rng(0).uniform(-0.24, 0.24, len(verite))
@@ -44,8 +47,10 @@ def scores_et_seuil(verite: Array, score: Array, seuil: float) -> None:
     ax.set(xlabel="score du modèle", ylabel="vérité", ylim=(1.4, -0.8))
 
 
-def quatre_lectures(matrice: Array) -> None:
-    _, axes = figure(2, 2, gridspec_kw={"hspace": 0.12, "wspace": 0.08})
+@deux_largeurs(4.2)
+def quatre_lectures(effectifs: ArrayLike) -> None:
+    matrice = np.asarray(effectifs)
+    _, axes = figure(2, 2, sharey=etroit(), gridspec_kw={"hspace": 0.12, "wspace": 0.08})
     readings = [
         ("Rappel (sensibilité)", (1, 1), (1, 0)),
         ("Spécificité", (0, 0), (0, 1)),
@@ -76,6 +81,8 @@ def quatre_lectures(matrice: Array) -> None:
             )
         total = matrice[right] + matrice[wrong]
         share = display(float(matrice[right] / total), "pct0", "fr")
+        if etroit():
+            name = name.replace(" (sensibilité)", "").replace("Valeur prédictive négative", "VPN")
         ax.set_title(f"{name}\n{matrice[right]} / {total} = {share}")
         ax.set_xticks([0, 1], ["prédite\nbénigne", "prédite\nmaligne"])
         ax.set_yticks([0, 1], ["bénigne", "maligne"])
@@ -84,6 +91,7 @@ def quatre_lectures(matrice: Array) -> None:
         ax.spines[:].set_visible(False)
 
 
+@deux_largeurs(5.8)
 def courbes_par_prevalence(verite: Array, score: Array, fois: Array) -> None:
     _, (roc, pr) = figure(1, 2)
     roc.plot([0, 1], [0, 1], color=BASELINE, linestyle="--", linewidth=1.2)

@@ -10,12 +10,14 @@ from cours.style import (
     PRESENT,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
     figure,
     graduer,
 )
 
 
+@deux_largeurs(2.7)
 def imputation(age: pd.Series, mediane: float) -> None:
     _, ax = figure()
     ax.hist(age.dropna(), bins=range(0, 84, 2), color=VERT)
@@ -23,21 +25,26 @@ def imputation(age: pd.Series, mediane: float) -> None:
     connus, imputes = age.between(gauche, gauche + 2, inclusive="left").sum(), age.isna().sum()
     ax.bar(gauche + 1, imputes, 2, connus, color=(OCRE, 0.3), edgecolor=OCRE)
     etiqueter(ax, gauche + 2, connus + imputes * 0.7, "âges imputés", OCRE)
-    etiqueter(ax, 48, connus * 0.8, "âges connus", VERT)
+    etiqueter(ax, 48, (connus + imputes) * 0.2, "âges connus", VERT)
     ax.set(xlabel="âge (ans)", ylabel="passagers")
 
 
+@deux_largeurs(2.9)
 def encodages(survie: pd.Series) -> None:
     _, ax = figure()
     rangs, isole = range(len(survie)), list(survie.index).index("Mr")
     ax.bar(rangs, survie, 0.6, color=[VIOLET if rang == isole else CIEL for rang in rangs])
     ax.vlines([isole - 0.5, isole + 0.5], 0, 1, ENCRE, "dotted", linewidth=1.2)
-    ax.text(isole, 0.6, "deux\nquestions\npour l'isoler", ha="center", va="center")
+    if etroit():
+        ax.text(isole, 1.02, "deux questions\npour l'isoler", ha="center", va="bottom")
+    else:
+        ax.text(isole, 0.6, "deux\nquestions\npour l'isoler", ha="center", va="center")
     ax.set_xticks(rangs, [f"{titre}\n{rang}" for rang, titre in enumerate(survie.index)])
     ax.set(xlabel="titre et son numéro", ylabel="part de survivants", ylim=(0, 1))
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(3)
 def tranches(passagers: pd.DataFrame) -> None:
     _, ax = figure()
     tailles = passagers.groupby("famille")["survie"].agg(["mean", "size"])
@@ -52,6 +59,7 @@ def tranches(passagers: pd.DataFrame) -> None:
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(5.6)
 def dates(rdv: pd.DataFrame) -> None:
     fig, (brut, calcule) = figure(1, 2, sharex=True)
     rdv = rdv.assign(prevu=rdv["prevu"].dt.dayofyear)

@@ -14,7 +14,9 @@ from cours.style import (
     OCRE,
     VERT,
     VIOLET,
+    deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
 )
@@ -34,6 +36,7 @@ GROUPES = {
 }  # fmt: skip
 
 
+@deux_largeurs(2.5)
 def protocole() -> None:
     _, ax = figure()
     debuts = {"8 mai": 9, "16 mai": 17, "24 mai": 25, "1er juin": 33}  # days since 29 April
@@ -42,14 +45,18 @@ def protocole() -> None:
         couleur = VERT if test else VIOLET
         ax.barh(rang, debut, 0.7, color=GRILLE)
         ax.barh(rang, 8, 0.7, debut, fc="none", ec=couleur, hatch="xxxx" if test else "////")
-        etiqueter(ax, 0, rang, "apprendre")
+        etiqueter(ax, 0, rang, "apprendre", xytext=(1 if etroit() else 5, 0), size=10)
         etiqueter(ax, debut + 8, rang, "tester" if test else "valider", couleur)
-    ax.set_xticks([0, *debuts.values()], ["29 avril", *debuts])
-    ax.set(yticks=[], xlim=(0, 46))
+    ax.set_xticks(
+        [0, *debuts.values()],
+        [nom.replace(" ", "\n") if etroit() else nom for nom in ("29 avril", *debuts)],
+    )
+    ax.set(yticks=[], xlim=(0, 48 if etroit() else 46))
     ax.spines["left"].set_visible(False)
     ax.invert_yaxis()
 
 
+@deux_largeurs(2.9)
 def validation(scores: Mapping[str, float]) -> None:
     _, ax = figure()
     for rang, (cle, (_, couleur)) in enumerate(SCORES.items()):
@@ -62,6 +69,7 @@ def validation(scores: Mapping[str, float]) -> None:
     ax.invert_yaxis()
 
 
+@deux_largeurs(3.3)
 def budget(
     juin: pd.DataFrame,
     scores: Mapping[str, pd.Series],
@@ -86,6 +94,7 @@ def budget(
     graduer(ax.yaxis, "pct0")
 
 
+@deux_largeurs(5.6)
 def calibration(absent: pd.Series, probabilites: Mapping[str, pd.Series]) -> None:
     _, axes = figure(1, len(probabilites), sharey=True)
     for ax, (cle, p) in zip(axes, probabilites.items(), strict=True):
@@ -101,6 +110,7 @@ def calibration(absent: pd.Series, probabilites: Mapping[str, pd.Series]) -> Non
     axes[0].set_ylabel("absences observées")
 
 
+@deux_largeurs(4.8)
 def sms(par_delai: pd.DataFrame, ensemble: pd.Series) -> None:
     """`par_delai` has one row for each interval of delays."""
     _, (gauche, droite) = figure(1, 2, sharey=True, width_ratios=[1, 3.2])
@@ -118,10 +128,11 @@ def sms(par_delai: pd.DataFrame, ensemble: pd.Series) -> None:
         etiqueter(droite, len(taux) - 2, taux[-2], nom, couleur, xytext=(0, hauteur), ha="center")
     gauche.set(title="Ensemble", xticks=[], ylim=(0, 0.43), ylabel="taux d'absence")
     droite.set(title="À délai comparable", xlabel="délai, en jours")
-    droite.set_xticks(range(len(debuts)), [*noms, f"{debuts[-1]} et plus"])
+    droite.set_xticks(range(len(debuts)), [*noms, f"{debuts[-1]}{'+' if etroit() else ' et plus'}"])
     graduer(gauche.yaxis, "pct0")
 
 
+@deux_largeurs(5.6)
 def erreurs(par_groupe: pd.DataFrame) -> None:
     _, axes = figure(1, 2, sharey=True, sharex=True)
     table, rangs = par_groupe.loc[list(GROUPES)], list(GROUPES.values())

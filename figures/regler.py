@@ -3,10 +3,23 @@
 import pandas as pd
 from matplotlib.patches import Rectangle
 
-from cours.style import BASELINE, CIEL, ENCRE, GRILLE, OCRE, etiqueter, figure, graduer, repere
+from cours.style import (
+    BASELINE,
+    CIEL,
+    ENCRE,
+    GRILLE,
+    OCRE,
+    deux_largeurs,
+    etiqueter,
+    etroit,
+    figure,
+    graduer,
+    repere,
+)
 from figures.evaluer import APPRENTISSAGE, TEST, VALIDATION
 
 
+@deux_largeurs(3.2)
 def termes(parts: pd.DataFrame, bruit: float, baseline: float) -> None:
     _, ax = figure()
     couches = parts.assign(bruit=bruit)
@@ -19,12 +32,12 @@ def termes(parts: pd.DataFrame, bruit: float, baseline: float) -> None:
         ax.bar(parts.index, couches[nom], 0.7, bas, color=couleur, hatch=hachures, label=texte)
         bas = bas + couches[nom]
     ax.axhline(baseline, color=BASELINE, linestyle="--", linewidth=1.2)
-    etiqueter(ax, parts.index[0], baseline, "baseline", BASELINE, xytext=(0, 9), ha="center")
-    # Above the bars and to the left, where a phone shows it without panning.
+    etiqueter(ax, parts.index[0], baseline, "baseline", BASELINE, xytext=(-8, 9))
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, columnspacing=1, handlelength=1.2)
     ax.set(xlabel="profondeur de l'arbre", ylabel="score de Brier", xticks=parts.index)
 
 
+@deux_largeurs(5.2)
 def courbes(souche: pd.DataFrame, profond: pd.DataFrame, bruit: float, baseline: float) -> None:
     _, axes = figure(1, 2, sharey=True)
     for ax, titre, courbe in zip(axes, ("Souche", "Arbre profond"), (souche, profond), strict=True):
@@ -34,12 +47,14 @@ def courbes(souche: pd.DataFrame, profond: pd.DataFrame, bruit: float, baseline:
         repere(ax, baseline, "baseline")
         ax.set(title=titre, xlabel="lignes d'apprentissage", xscale="log")
         graduer(ax.xaxis, "int")
+        ax.margins(y=0.1)
     etiqueter(axes[0], souche.index[-1], bruit, "bruit", xytext=(0, -10), ha="right")
     for nom, couleur in [("apprentissage", APPRENTISSAGE), ("validation", VALIDATION)]:
         etiqueter(axes[1], profond.index[0], profond[nom].iloc[0], nom, couleur, xytext=(14, 0))
     axes[0].set_ylabel("score de Brier")
 
 
+@deux_largeurs(3.4)
 def imbriquee(externes: int = 5, internes: int = 3) -> None:
     _, ax = figure()
     styles = {"apprendre": (APPRENTISSAGE, 0.15), "valider": (VALIDATION, 0.45), "": (TEST, 0.25)}
@@ -65,7 +80,13 @@ def imbriquee(externes: int = 5, internes: int = 3) -> None:
         (reste + 0.5, 0.45, bas - 0.45),
     ]:
         ax.annotate("", (x - 0.02, arrivee), (x - 0.02, depart), arrowprops=fleche)
-    for y, texte in [(0, "plis externes"), (bas / 2, "plis internes,\npour chaque\nréglage")]:
-        ax.text(-0.1, y, texte, ha="right", va="center")
-    ax.set(xlim=(-1.2, externes), ylim=(bas + 0.5, -0.5))
+    if etroit():
+        ax.set_title("Plis externes", weight="normal")
+        ax.text(0, 0.78, "Plis internes,", va="center")
+        ax.text(reste / 2 + 0.1, 0.78, "pour chaque réglage", va="center")
+        ax.set(xlim=(0, externes), ylim=(bas + 0.5, -0.5))
+    else:
+        for y, texte in [(0, "plis externes"), (bas / 2, "plis internes,\npour chaque\nréglage")]:
+            ax.text(-0.1, y, texte, ha="right", va="center")
+        ax.set(xlim=(-1.2, externes), ylim=(bas + 0.5, -0.5))
     ax.set_axis_off()

@@ -1,6 +1,7 @@
 """The figures of the chapter on nearest neighbours."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +16,9 @@ from cours.style import (
     NEGATIF,
     POSITIF,
     VERT,
+    deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
     repere,
@@ -38,6 +41,7 @@ def _etoile(ax: Axes, point: Reels) -> None:
     ax.plot(*point, "*", color=ENCRE, markersize=13, mew=0)
 
 
+@deux_largeurs(6.2)
 def vote(x: Reels, y: Entiers, point: Reels, k: int) -> None:
     _, (tout, loupe) = figure(1, 2)
     proches = plus_proches(x, point, k)
@@ -60,6 +64,7 @@ def vote(x: Reels, y: Entiers, point: Reels, k: int) -> None:
     loupe.set(xlabel="rayon", title="Près de la nouvelle tumeur ★")
 
 
+@deux_largeurs(5.2)
 def bande(x: Reels, y: Entiers, point: Reels, k: int) -> int:
     """Returns how many of the unscaled neighbours the first column alone would choose."""
     _, axes = figure(1, 2, sharey=True)
@@ -74,6 +79,7 @@ def bande(x: Reels, y: Entiers, point: Reels, k: int) -> int:
     return len(np.intersect1d(plus_proches(x, point, k), plus_proches(x[:, :1], point[:1], k)))
 
 
+@deux_largeurs(5.7)
 def choix(valeurs_k: Entiers, mesures: Reels, baseline: float) -> None:
     """`mesures` has a row for each k, and accuracy, recall and AUC as columns."""
     _, axes = figure(1, 3)
@@ -90,27 +96,30 @@ def choix(valeurs_k: Entiers, mesures: Reels, baseline: float) -> None:
     repere(axes[2], 0.5, "hasard")
 
 
-def concentration(tables: Mapping[int, Reels]) -> dict[int, float]:
-    """By number of noise columns, the distances over their mean, and the nearest one's place.
-
-    Returns that place: the mean distance to the nearest neighbour, over the mean distance.
+def distances(table: Reels) -> dict[str, Any]:
+    """The distances between rows, over their mean: their `effectifs` by steps of 0.01 from zero,
+    and their mean for the `plus_proche` neighbour.
     """
+    paires = pdist(table / table.std(axis=0))
+    paires /= paires.mean()
+    # The first column of the sorted distances is each row's distance to itself.
+    plus_proche = float(np.sort(squareform(paires))[:, 1].mean())
+    return {"effectifs": np.bincount((100 * paires).astype(int)), "plus_proche": plus_proche}
+
+
+@deux_largeurs(3.4)
+def concentration(colonnes: Iterable[int], series: Sequence[Mapping[str, Any]]) -> None:
+    """For each number of noise columns, what `distances` gives."""
     _, ax = figure()
-    bornes = np.linspace(0, 2.2, 221)
-    rapports = {}
-    for ligne, (colonnes, table) in enumerate(tables.items()):
-        distances = pdist(table / table.std(axis=0))
-        # The first column of the sorted distances is each row's distance to itself.
-        plus_courtes = np.sort(squareform(distances))[:, 1]
-        rapports[colonnes] = float(plus_courtes.mean() / distances.mean())
-        effectifs, _ = np.histogram(distances / distances.mean(), bornes)
-        hauteurs = 0.7 * effectifs / effectifs.max()
+    for ligne, serie in enumerate(series):
+        effectifs = np.asarray(serie["effectifs"])
+        hauteurs, bornes = 0.7 * effectifs / effectifs.max(), np.arange(len(effectifs) + 1) / 100
         ax.stairs(ligne - hauteurs, bornes, baseline=ligne, fill=True, color=CIEL)
         ax.axhline(ligne, color=CIEL, linewidth=0.8)
-        ax.plot(rapports[colonnes], ligne + 0.09, "^", color=ENCRE)
-    etiqueter(ax, rapports[0], 0.17, "plus proche voisine", xytext=(8, 0))
-    ax.set_yticks(range(len(tables)), [display(m, "int", "fr") for m in tables])
-    ax.set(xlim=(0, bornes[-1]), ylim=(len(tables) - 0.7, -0.8), ylabel="colonnes de bruit")
-    ax.set_xlabel("distance entre deux tumeurs, en part de la distance moyenne")
+        ax.plot(serie["plus_proche"], ligne + 0.09, "^", color=ENCRE)
+    etiqueter(ax, series[0]["plus_proche"], 0.17, "plus proche voisine", xytext=(8, 0))
+    ax.set_yticks(range(len(series)), [display(m, "int", "fr") for m in colonnes])
+    ax.set(xlim=(0, 2.2), ylim=(len(series) - 0.7, -0.8), ylabel="colonnes de bruit")
+    espace = "\n" if etroit() else " "
+    ax.set_xlabel(f"distance entre deux tumeurs,{espace}en part de la distance moyenne")
     graduer(ax.xaxis, "pct0")
-    return rapports

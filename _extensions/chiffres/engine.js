@@ -2,6 +2,8 @@
 // already, and Quarto's own Jupyter code lays out the Python ones here.
 
 const SCRIPT = /<script/i;
+const IMAGE = /^image\/|\/pdf$/;
+const IMAGE_FILE = /_files\/figure-[^/\n]+\/([^/\n]+-output-\d+)\.(\w+)\)/g;
 const PAGE_BREAK = /\\(newpage|pagebreak)|\f/;
 // parse/ownership.py applies the same rules to the same text.
 const OWNERSHIP = JSON.parse(Deno.readTextFileSync(new URL("ownership.json", import.meta.url)));
@@ -18,6 +20,7 @@ const unscripted = new Set();
 const readText = (file) =>
   Deno.readTextFileSync(file).replace(/^\ufeff/, "").replace(/\r\n?/g, "\n").normalize("NFC");
 const nameIn = (project, file) => Deno.realPathSync(file).slice(Deno.realPathSync(project.dir).length + 1);
+const fromBase64 = (text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 const newSession = () => Deno.env.set("CHIFFRES_SESSION", crypto.randomUUID());
 
 function failure(message) {
@@ -134,6 +137,25 @@ function tolerant(read, text) {
   }
 }
 
+// Writes each other version of a cell's images beside that image: `x.svg` in R is `x.r.svg`.
+function writeVersions(cell, markdown, assets) {
+  const folder = `${assets.base_dir}/${assets.figures_dir}`;
+  const images = cell.outputs.filter(({ data = {} }) => Object.keys(data).some((mime) => IMAGE.test(mime)));
+  [...markdown.matchAll(IMAGE_FILE)].slice(0, images.length).forEach(([, stem, extension], rank) => {
+    // A render that failed may have left a version that the figure no longer has.
+    for (const { name } of [...Deno.readDirSync(folder)]) {
+      if (name.startsWith(`${stem}.`) && name !== `${stem}.${extension}`) Deno.removeSync(`${folder}/${name}`);
+    }
+    for (const [name, data] of Object.entries(images[rank].metadata.versions ?? {})) {
+      const content = Object.entries(data).find(([mime]) => IMAGE.test(mime) && mime.includes(extension))?.[1];
+      if (!content || !/^[\w.-]+$/.test(name)) continue;
+      const text = [content].flat().join("");
+      const bytes = extension === "svg" ? new TextEncoder().encode(text) : fromBase64(text);
+      Deno.writeFileSync(`${folder}/${stem}.${name}.${extension}`, bytes);
+    }
+  });
+}
+
 async function jupyterCells(layout, options, assets) {
   const { format } = options;
   const cells = layout.pieces.flatMap((piece) => piece.cell ?? []);
@@ -157,6 +179,7 @@ async function jupyterCells(layout, options, assets) {
     figDpi: format.execute["fig-dpi"],
     figPos: format.render["fig-pos"],
   });
+  cells.forEach((cell, rank) => writeVersions(cell, cellOutputs[rank].markdown, assets));
   // Quarto would load two libraries from another host for a plain table.
   const needed = dependencies && { ...dependencies, jsWidgets: hasScripts };
   return [cellOutputs.map((cell) => cell.markdown), quarto.jupyter.resultIncludes(options.tempDir, needed)];
@@ -181,7 +204,7 @@ async function assemble(layout, options, project) {
   for (const [name, data] of Object.entries(layout.files)) {
     const path = `${project.dir}/${name}`;
     Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true });
-    Deno.writeFileSync(path, Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)));
+    Deno.writeFileSync(path, fromBase64(data));
     const libraries = path.match(/^.*_files\/widgets(?=\/)/)?.[0];
     if (libraries && !result.supporting.includes(libraries)) result.supporting.push(libraries);
   }

@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 from sklearn.ensemble import GradientBoostingClassifier
 
 from chiffres import display
-from cours.style import BASELINE, ENCRE, VERT, VIOLET, etiqueter, figure, graduer
+from cours.style import (
+    BASELINE,
+    ENCRE,
+    VERT,
+    VIOLET,
+    deux_largeurs,
+    etiqueter,
+    figure,
+    graduer,
+)
 from figures.interactif.page import embed
 
 RATES = (1.0, 0.1)
@@ -79,6 +88,7 @@ def summary() -> dict[str, dict[str, float]]:
     }
 
 
+@deux_largeurs(5)
 def draw_losses() -> None:
     """A panel for each rate: the log loss by round, on the training rows and on new ones."""
     _, axes = figure(1, len(RATES), sharey=True)
@@ -90,7 +100,7 @@ def draw_losses() -> None:
         etiqueter(ax, ROUNDS, new[-1], "nouvelles lignes", VIOLET, xytext=(0, 10), ha="right")
         etiqueter(ax, ROUNDS, seen[-1], "apprentissage", VERT, xytext=(0, -10), ha="right")
         ax.set(title=f"Pas de {display(rate, 'auto', 'fr')}", xlabel="tours, donc arbres")
-        ax.margins(y=0.15)
+        ax.margins(y=0.25 if etroit() else 0.15)
     axes[0].set_ylabel("perte logarithmique")
 
 

@@ -33,6 +33,8 @@ class Book:
     # Units whose data is not on this machine, with the files they lack.
     not_recomputed: dict[Unit, list[str]] = field(default_factory=dict)
     events: dict[Chunk, list[Event]] = field(default_factory=dict)
+    # For each chunk with an `in-r` option, its events with R's variables.
+    drawn_in_r: dict[Chunk, list[Event]] = field(default_factory=dict)
     quotations: dict[Quote, Quotation] = field(default_factory=dict)
     # The findings that stop any build, previews included.
     faults: list[Finding] = field(default_factory=list)
@@ -65,7 +67,8 @@ class Book:
         """A digest of all that this chapter's code gave."""
         if chapter not in self._results_digests:
             results = self.results_of(chapter).values()
-            self._results_digests[chapter] = digest([(r.steps, r.page) for r in results])
+            in_r = [self.drawn_in_r.get(chunk) for chunk in chapter.chunks]
+            self._results_digests[chapter] = digest([(r.steps, r.page) for r in results], in_r)
         return self._results_digests[chapter]
 
     def state_of(self, chapter: Chapter) -> str:

@@ -60,9 +60,13 @@ def jupyter_outputs(events: list[Event], options: Options) -> list[Output]:
     return outputs if options["eval"] else []
 
 
+def is_image(mime: str) -> bool:
+    return mime.startswith("image/") or mime.endswith("/pdf")
+
+
 def _displayed(output: Output) -> Shown:
     data, about = output["data"], output["metadata"].get("chiffres", {})
-    if images := [mime for mime in data if mime.startswith("image/") or mime.endswith("/pdf")]:
+    if images := list(filter(is_image, data)):
         summary = about.get("summary") or (
             [] if about else [f"image {digest(data[images[0]])[:8]}"]
         )

@@ -12,6 +12,7 @@ from chiffres.base.report import say
 from chiffres.book.chapters import read_chapter
 from chiffres.book.contents import Book
 from chiffres.book.givens import givens_of
+from chiffres.book.in_r import draw_in_r, units_in_r
 from chiffres.book.origins import Origin, Question, answers, code_to_parse, origin_from
 from chiffres.book.outputs import output_faults
 from chiffres.book.quotations import resolve
@@ -162,8 +163,6 @@ def _run(book: Book, r: RParser) -> None:
         runner.stale(book.units)
         wanted = _recorders(book, runner, wanted)
         runner.run(wanted)
-    elif not book.faults:
-        runner.store.forget_all_but(book.units)
     book.faults += dict.fromkeys(runner.failures[u] for u in wanted if u in runner.failures)
     book.has_all_values = not book.faults
     book.results = {unit: runner.results[unit] for unit in book.units if unit in runner.results}
@@ -181,6 +180,9 @@ def _run(book: Book, r: RParser) -> None:
             if unit in wanted:
                 book.faults += output_faults(step, events)
     book.faults += _value_faults(book)
+    draw_in_r(book, in_r := units_in_r(book))
+    if book.is_whole and book.has_all_values:
+        runner.store.forget_all_but([*book.units, *in_r])
 
 
 def _value_faults(book: Book) -> Iterator[Finding]:

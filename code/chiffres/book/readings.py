@@ -15,7 +15,9 @@ SWAPPABLE = ("markdown", "html")
 def add_readings(book: Book) -> None:
     """Sets `in_r` on the book's quotations, and adds a notice where a sentence cannot switch."""
     for chapter in book.chapters:
-        captions = {p: chunk for chunk in chapter.chunks for p in chunk.captions.values()}
+        # A figure that is drawn for both languages has a caption that reads like any sentence.
+        chunks = (chunk for chunk in chapter.chunks if "in-r" not in chunk.written)
+        captions = {p: chunk for chunk in chunks for p in chunk.captions.values()}
         for passage in (passage for passage in chapter.passages if passage.quotes):
             for sentence in _sentences(passage, book):
                 _read(sentence, captions.get(passage), book)

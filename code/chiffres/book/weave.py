@@ -8,7 +8,7 @@ from typing import Any
 
 from chiffres.base.formats import display
 from chiffres.book.contents import Book
-from chiffres.book.outputs import jupyter_outputs
+from chiffres.book.outputs import is_image, jupyter_outputs
 from chiffres.book.quotations import attribute_text, written
 from chiffres.kernel.protocol import Output
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata, stand_in
@@ -129,6 +129,18 @@ def _as_stored(output: Output, variant: int, is_markdown: bool) -> dict[str, Any
     return stored
 
 
+def _add_versions_in_r(outputs: list[dict[str, Any]], in_r: list[dict[str, Any]]) -> None:
+    """Gives each image R's as its version `r`, and that one's own versions as `r.NAME`."""
+
+    def images(stored: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [output for output in stored if any(map(is_image, output.get("data", ())))]
+
+    for ours, theirs in zip(images(outputs), images(in_r), strict=False):
+        others = {f"r.{k}": data for k, data in theirs["metadata"].get("versions", {}).items()}
+        versions = {**ours["metadata"].get("versions", {}), "r": theirs["data"], **others}
+        ours["metadata"]["versions"] = versions
+
+
 def _cell(chunk: Chunk, chapter: Chapter, book: Book, format: Format) -> dict[str, Any]:
     options = options_in(format, chunk)
     metadata = {key: options[key] for key in PASSED_TO_CELLS if key in options}
@@ -140,10 +152,15 @@ def _cell(chunk: Chunk, chapter: Chapter, book: Book, format: Format) -> dict[st
         metadata[key] = items if index else items[0]
     drawings = list(dict.fromkeys(drawing(options_in(f, chunk)) for f in chapter.formats.values()))
     variant = drawings.index(drawing(options))
-    outputs = [
-        _as_stored(output, variant, options["output"] == "asis" and output.get("name") == "stdout")
-        for output in jupyter_outputs(book.events.get(chunk, []), options)
-    ]
+    is_asis = options["output"] == "asis"
+    outputs, in_r = (
+        [
+            _as_stored(output, variant, is_asis and output.get("name") == "stdout")
+            for output in jupyter_outputs(events.get(chunk, []), options)
+        ]
+        for events in (book.events, book.drawn_in_r)
+    )
+    _add_versions_in_r(outputs, in_r)
     head = chunk.head[1:] if options["echo"] == "fenced" else []
     source = "\n".join([*head, code_of(chunk, book.project)])
     return {

@@ -18,11 +18,15 @@ NOISE = 1e-7
 
 
 def _values(events: list[Event]) -> list[dict[str, object]]:
-    kept = (event for event in events if event["type"] in ("value", "inline"))
+    kept = (event for event in events if event["type"] in ("value", "inline", "variables"))
     return [{key: item for key, item in event.items() if item or key == "value"} for event in kept]
 
 
 def _is_close(one: object, other: object) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_is_close(one[k], other[k]) for k in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_is_close, one, other))
     if (
         isinstance(one, int | float)
         and isinstance(other, int | float)

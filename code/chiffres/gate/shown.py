@@ -12,6 +12,7 @@ from chiffres.base.files import digest
 from chiffres.book.contents import Book
 from chiffres.book.outputs import Shown, shown_by
 from chiffres.kernel.figures import series_line
+from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.run.units import options_in
 
@@ -94,8 +95,15 @@ def lines_of(outputs: Iterable[Shown]) -> list[str]:
     return lines
 
 
-def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
-    events = book.events.get(chunk, [])
+def _in_both_languages(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
+    lines, in_r = (
+        _in_first_format_that_shows(chunk, chapter, events.get(chunk, []))
+        for events in (book.events, book.drawn_in_r)
+    )
+    return [*lines, "with R's variables:", *in_r] if in_r else lines
+
+
+def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, events: list[Event]) -> list[str]:
     formats = enumerate(chapter.formats.values())
     found = (
         lines_of(shown_by(events, options_in(format, chunk), rank)) for rank, format in formats
@@ -108,7 +116,7 @@ def outputs_of(chapter: Chapter, book: Book) -> dict[str, tuple[Chunk, list[str]
     each = book.project.memos.remembered(
         f"outputs {chapter.name}",
         book.state_of(chapter),
-        lambda: [_in_first_format_that_shows(chunk, chapter, book) for chunk in chapter.chunks],
+        lambda: [_in_both_languages(chunk, chapter, book) for chunk in chapter.chunks],
     )
     return {
         f"{chapter.name}#{chunk.label or f'chunk-{number}'}": (chunk, lines)

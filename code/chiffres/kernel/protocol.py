@@ -80,6 +80,13 @@ class Inline(TypedDict):
     by_format: NotRequired[list[list[Any]]]
 
 
+class HandedOver(TypedDict):
+    """The R variables that a Python chunk's `in-r` option gave, by name: see in_r.R."""
+
+    type: Literal["variables"]
+    value: dict[str, Any]
+
+
 class Error(TypedDict):
     type: Literal["error"]
     text: str
@@ -159,7 +166,7 @@ class Migrated(TypedDict):
 
 Event = (
     Recorded | Inline | Error | Warned | UsedChance | Reseeded | Output
-    | Knitted | Headers | Widgets | Stopped | Migrated
+    | Knitted | Headers | Widgets | Stopped | Migrated | HandedOver
 )  # fmt: skip
 
 

@@ -105,7 +105,8 @@ start <- function(share) {
   options(cli.num_colors = 1, crayon.enabled = FALSE, knitr.progress.fun = \(...) NULL)
   attach(name = "chiffres", list(
     record = record, fmt = fmt, depends = depends,
-    .chiffres_inline = run_inline, .chiffres_finish = finish, .chiffres_seed = shifted_seed
+    .chiffres_inline = run_inline, .chiffres_finish = finish, .chiffres_seed = shifted_seed,
+    .chiffres_hand_over = hand_over
   ))
   patch_knitr()
   watch_session()

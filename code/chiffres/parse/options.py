@@ -20,6 +20,7 @@ RULES: dict[str, Rule] = {
     "output": (lambda v: isinstance(v, bool) or v == "asis", "true, false or asis"),
     **dict.fromkeys(("eval", "include", "warning", "message", "error", "reseed"), FLAG),
     **dict.fromkeys(("timeout", "fig-width", "fig-height"), POSITIVE),
+    "in-r": (lambda v: isinstance(v, str) and bool(v.strip()), "R code, as in list(x = x)"),
 }
 # For these, knitr also takes the positions of the expressions or conditions concerned.
 TAKE_POSITIONS = ("echo", "eval", "warning", "message", "error")
@@ -36,7 +37,7 @@ CAPTION_OPTIONS = (
     *("fig-cap", "fig-subcap", "fig-scap", "fig-alt", "tbl-cap", "tbl-subcap", "tab-cap"),
     *("lst-cap", "code-summary", "filename"),
 )
-OUR_OPTIONS = ("record", "given", "differs", "reseed")
+OUR_OPTIONS = ("record", "given", "differs", "reseed", "in-r")
 # Valid options that neither Quarto's schema nor its knitr hooks list.
 OTHER_NAMES = {
     *("timeout", "freeze", "dev", "dpi", "engine", "filename", "lang", "background", "size"),

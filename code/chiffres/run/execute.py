@@ -69,7 +69,7 @@ def _start(kernel: Kernel, unit: Unit, project: Project) -> None:
         "path": project.import_path,
         "share": str(project.quarto.share),
         "directory": str(project.root / unit.directory),
-        "shifts_seeds": bool(unit.variant),
+        "shifts_seeds": any("seed_run" in step.request for step in unit.steps),
     }
     kernel.begin(unit.place)
     try:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from chiffres.base.files import digest
-from chiffres.base.findings import Place
+from chiffres.base.findings import BookError, Place
 from chiffres.base.yamls import strings_in
 from chiffres.kernel.protocol import Drawing, StepRequest
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk
@@ -20,6 +20,8 @@ from chiffres.project.configuration import Project
 from chiffres.project.quarto import Format
 
 SET_FOR_A_PAGE = ("message", "timeout")
+# The variant of a Python unit that draws figures with R's variables.
+IN_R = ".in-r"
 
 
 def options_in(format: Format, chunk: Chunk | None = None) -> Options:
@@ -46,6 +48,8 @@ class Step:
     request: StepRequest = field(default_factory=StepRequest)
     # Its place among the page's steps of both languages. Set-up code comes before all.
     rank: int = -1
+    # The Python chunk whose `in-r` option it is.
+    variables_for: Chunk | None = None
 
     @property
     def options(self) -> Options:
@@ -74,11 +78,12 @@ class Unit:
     # What the kernel is told once, for all steps.
     settings: dict[str, Any]
     prefix: str = ""
-    # Tells apart the runs of one unit under other seeds.
+    # Tells apart the runs of one unit under other seeds, or with R's variables.
     variant: str = ""
 
     def __str__(self) -> str:
-        return f"{self.chapter} ({self.language})"
+        what = "R's figures" if self.variant == IN_R else self.language
+        return f"{self.chapter} ({what})"
 
     @property
     def slug(self) -> str:
@@ -183,6 +188,16 @@ def is_evaluated(chunk: Chunk, chapter: Chapter) -> bool:
     return any(each["eval"] and each.get("enabled") is not False for each in options)
 
 
+def _in_r_step(chunk: Chunk, chapter: Chapter, rank: int) -> Step:
+    """The R step that gives a Python chunk the variables of its `in-r` option."""
+    place = chunk.place_of("in-r")
+    has_r = any(c.code.language == "r" and is_evaluated(c, chapter) for c in chapter.chunks)
+    if chunk.code.language != "python" or not has_r:
+        raise BookError(place, "'in-r' is for a Python chunk, in a chapter that runs R chunks")
+    code = f".chiffres_hand_over(local({{\n{chunk.written['in-r']}\n}}))"
+    return Step(code, place, {"inline": True, "markdown": False}, rank, chunk)
+
+
 def units_of(chapter: Chapter, project: Project) -> list[Unit]:
     """One unit for each language that the chapter runs, Python first."""
     steps: dict[str, list[Step]] = {language: [] for language in LANGUAGES}
@@ -200,6 +215,8 @@ def units_of(chapter: Chapter, project: Project) -> list[Unit]:
                     step.request["record"] = [[i.name, i.expression] for i in block.records]
             if language == "r" or is_evaluated(block, chapter):
                 steps[language].append(step)
+            if "in-r" in block.written and is_evaluated(block, chapter):
+                steps["r"].append(_in_r_step(block, chapter, next(ranks)))
         else:
             for quote in (quote for quote in block.quotes if quote.language):
                 request = {"inline": True, "markdown": quote.is_markdown}
