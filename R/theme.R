@@ -41,9 +41,10 @@ local({
     if (inherits(plot, "patchwork")) {
       return(list(plot = plot + patchwork::plot_layout(ncol = 1), panels = length(plot)))
     }
-    if (inherits(plot$facet, "FacetWrap")) {
-      params <- utils::modifyList(plot$facet$params, list(ncol = 1, nrow = NULL))
-      plot <- plot + ggplot2::ggproto(NULL, plot$facet, params = params)
+    facet <- plot$facet
+    if (inherits(facet, "FacetWrap")) {
+      params <- utils::modifyList(facet$params, list(ncol = 1, nrow = NULL))
+      plot <- plot + ggplot2::ggproto(NULL, facet, params = params)
     }
     if (!identical(plot$theme$legend.position, "none")) {
       plot <- plot + ggplot2::theme(legend.position = "top", legend.location = "plot",
@@ -61,7 +62,7 @@ local({
       ggplot2::set_last_plot(NULL)
     } else if (!is.null(ggplot2::last_plot())) {
       narrow <- stacked(ggplot2::last_plot())
-      height <- if (narrow$panels == 1) min(options$fig.height, 3.2) else 2.1 * narrow$panels
+      height <- if (narrow$panels == 1) min(options$fig.height, 3.2) else 2.3 * narrow$panels
       path <- file.path(knitr::opts_knit$get("base.dir") %||% ".",
                         knitr::fig_path("narrow.svg", options, 1))
       ggplot2::ggsave(path, narrow$plot, grDevices::svg, width = narrow_width, height = height,

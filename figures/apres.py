@@ -12,6 +12,7 @@ from cours.style import (
     VIOLET,
     deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
 )
@@ -82,7 +83,7 @@ def decision(benefices: pd.DataFrame) -> None:
     _, ax = figure()
     ax.axhline(0, color=BASELINE, linestyle="--", linewidth=1.2)
     etiqueter(ax, 0.1, 0, "personne", BASELINE, xytext=(0, -10))
-    anciens = ("anciens\nabsents", 10, (-8, -19)) if etroit() else ("anciens absents", 10, (-8, 11))
+    anciens = ("anciens\nabsents", 10, (-9, 15)) if etroit() else ("anciens absents", 10, (-8, 11))
     for colonne, couleur, trait, nom, point, decalage in (
         ("tous", VIOLET, ":", "tout le monde", 30, (-78, 0) if etroit() else (6, 6)),
         ("deja_absents", OCRE, "-.", *anciens),

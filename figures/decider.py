@@ -14,6 +14,7 @@ from cours.style import (
     VIOLET,
     deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
     repere,

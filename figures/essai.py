@@ -17,6 +17,7 @@ from cours.style import (
     VIOLET,
     deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
     repere,

@@ -106,7 +106,7 @@ def gains(espere: pd.DataFrame, seuils: Mapping[str, float], simules: pd.Series)
     ax.plot(list(seuils.values()), simules, "o", color=ENCRE)
     for nom, forme, decalage, cote in (
         ("bas", "auto", (8, 0), "left"),
-        ("optimal", "frac", (14, 0) if etroit() else (-12, -13), "left"),
+        ("optimal", "frac", (22, 2) if etroit() else (-12, -13), "left"),
         ("haut", "auto", (8, 10), "left"),
     ):
         texte = display(seuils[nom], forme, "fr")

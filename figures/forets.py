@@ -19,6 +19,7 @@ from cours.style import (
     VERT,
     deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
 )

@@ -12,6 +12,7 @@ from cours.style import (
     VIOLET,
     deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
 )

@@ -16,6 +16,7 @@ from cours.style import (
     VIOLET,
     deux_largeurs,
     etiqueter,
+    etroit,
     figure,
     graduer,
 )

@@ -82,7 +82,7 @@ class Unit:
     variant: str = ""
 
     def __str__(self) -> str:
-        what = "R's figures" if self.variant == IN_R else self.language
+        what = "figures" if self.variant == IN_R else self.language
         return f"{self.chapter} ({what})"
 
     @property
