@@ -42,15 +42,19 @@ axe.run({ resultTypes: ["violations"] }).then(({ violations }) => done(
 OVERFLOW = "const { scrollWidth, clientWidth } = document.documentElement;"
 OVERFLOW += "return scrollWidth - clientWidth"
 LOADED = "return performance.getEntriesByType('resource').map((entry) => entry.name)"
+TREES = "apprendre-entrainer-|arbres-bibliotheque-"
 # For each figure: its image and the width that it is drawn at, or the size of each live label.
 FIGURES = """
 document.querySelectorAll(".onglet").forEach((panel) => panel.classList.add("actif"));
 const shown = (root, selector) => [...root.querySelectorAll(selector)].filter((e) => e.checkVisibility());
 const size = (e) => parseFloat(getComputedStyle(e).fontSize) * Math.hypot(e.getCTM?.().a ?? 1, e.getCTM?.().b ?? 0);
 return Object.fromEntries([...document.querySelectorAll("main img:not(.accueil *)")].map((image) => {
+  document.documentElement.classList.toggle("en-r", Boolean(image.closest(".only-r")));
+  const narrow = image.closest("picture")?.querySelector("source");
+  const name = narrow && matchMedia(narrow.media).matches ? narrow.srcset : image.getAttribute("src");
   const live = image.parentElement.querySelector(".ix-figure");
   const labels = live && shown(live, "*").filter((e) => e.textContent.trim()).map(size);
-  return [image.getAttribute("src"), labels ?? image.getBoundingClientRect().width];
+  return [name, labels ?? image.getBoundingClientRect().width];
 }));
 """
 
@@ -155,6 +159,12 @@ class TestEveryPage:
             sizes = drawn if is_live else label_sizes((site_dir / page).parent / name, drawn)
             assert sizes, f"found no label to measure in {name}"
             assert min(sizes) >= READABLE_PIXELS, name
+
+    @pytest.mark.both_browsers
+    def test_shows_each_figure_whole_on_a_phone_but_the_trees(self, visit, page):
+        drawn = visit(page)["figures on a phone"].items()
+        cut = [name for name, width in drawn if not isinstance(width, list) and width > 360]
+        assert [name for name in cut if not re.search(TREES, name)] == []
 
     @pytest.mark.both_browsers
     def test_loads_without_error(self, visit, page):

@@ -256,12 +256,14 @@ def test_the_chapters_open_by_keyboard_on_a_phone(reader):
 
 @pytest.mark.both_browsers
 def test_a_figure_that_pans_says_so_takes_the_arrows_and_can_be_seen_whole(reader):
-    frame = reader.one("#fig-mesurer-scores :has(> img)")
-    image, line = (reader.all(f"#fig-mesurer-scores {part}")[0] for part in ("img", ".cadrage"))
+    reader.open("chapters/arbres.html")
+    tree = ":has(> img[src*=arbres-bibliotheque-py])"
+    frame = reader.one(tree)
+    image, line = (reader.all(f"{tree} {part}")[0] for part in ("> img", "+ .cadrage"))
     assert not line.is_displayed() and frame.get_dom_attribute("tabindex") is None
     reader.browser.resize(360, 700)
     reader.until(lambda: "Faites défiler" in line.text)
-    button = reader.one("#fig-mesurer-scores button")
+    button = reader.one(f"{tree} + .cadrage button")
     reader.focus(frame)
     reader.press(Keys.ARROW_RIGHT)
     reader.until(lambda: frame.get_property("scrollLeft") > 0)
@@ -271,6 +273,22 @@ def test_a_figure_that_pans_says_so_takes_the_arrows_and_can_be_seen_whole(reade
     assert line.text == "Agrandir"
     reader.press(Keys.ENTER)
     assert image.rect["width"] > 360
+
+
+@pytest.mark.both_browsers
+def test_a_figure_follows_the_language_and_the_width_of_the_screen(reader):
+    def shown():
+        reader.one("#fig-mesurer-scores")
+        (image,) = (i for i in reader.all("#fig-mesurer-scores img") if i.is_displayed())
+        return image.get_property("currentSrc").rpartition("-output-1")[2]
+
+    reader.until(lambda: shown() == ".svg")
+    reader.one("[role=tab]:nth-child(2)").click()
+    reader.until(lambda: shown() == ".r.svg")
+    reader.browser.resize(360, 700)
+    reader.until(lambda: shown() == ".r.narrow.svg")
+    reader.one("[role=tab]:nth-child(1)").click()
+    reader.until(lambda: shown() == ".narrow.svg")
 
 
 def test_the_menu_of_a_phone_marks_the_section_being_read(reader):

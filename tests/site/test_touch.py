@@ -53,8 +53,8 @@ def phone(chromium, server):
 
 
 def test_a_swipe_pans_a_figure_and_not_the_page(phone):
-    phone.open("mesurer")
-    frame = "#fig-mesurer-scores :has(> img)"
+    phone.open("arbres")
+    frame = ":has(> img[src*=arbres-bibliotheque-py])"
     phone.touch(frame, (-30, 0), (-80, 0), (-150, 0))
     phone.until(lambda: phone.one(frame).get_property("scrollLeft") > 50)
     assert phone.run("return [visualViewport.pageLeft, visualViewport.scale]") == [0, 1]
