@@ -48,7 +48,8 @@ local({
     }
     if (!identical(plot$theme$legend.position, "none")) {
       plot <- plot + ggplot2::theme(legend.position = "top", legend.location = "plot",
-                                    legend.title.position = "top", legend.margin = ggplot2::margin())
+                                    legend.title.position = "top",
+                                    legend.margin = ggplot2::margin())
     }
     list(plot = plot, panels = nrow(ggplot2::ggplot_build(plot)$layout$layout))
   }
