@@ -87,7 +87,7 @@ def test_no_sentence_cites_a_figure_whose_values_are_not_its_own(book):
 
 def test_the_check_finds_a_figure_that_stays_pythons(book):
     found = faults(replace(book, drawn_in_r={}))
-    assert "beside Python's figure" in str(found["fig-forets-importances"])
+    assert "beside Python's figure" in str(found["fig-apprendre-par-coeur"])
     assert "and the figure is Python's" in str(found["fig-apprendre-baseline"])
 
 
