@@ -12,6 +12,7 @@ from chiffres.book.outputs import Shown, shown_by
 from chiffres.book.timings import without_timings
 from chiffres.gate.plotly import plotly_lines
 from chiffres.kernel.figure_words import FORMAT_2
+from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.run.units import options_in
 
@@ -83,10 +84,17 @@ def lines_of(outputs: Iterable[Shown], in_format_2: bool = False) -> list[str]:
     return lines
 
 
-def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
+def _in_both_languages(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
     if chunk.varies:
         return [f"(varies: {chunk.varies})"]
-    events = book.events.get(chunk, [])
+    lines, in_r = (
+        _in_first_format_that_shows(chunk, chapter, events.get(chunk, []))
+        for events in (book.events, book.drawn_in_r)
+    )
+    return [*lines, "with R's variables:", *in_r] if in_r else lines
+
+
+def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, events: list[Event]) -> list[str]:
     formats = enumerate(chapter.formats.values())
     found = (
         lines_of(shown_by(events, options_in(format, chunk), rank)) for rank, format in formats
@@ -115,7 +123,7 @@ def outputs_of(chapter: Chapter, book: Book) -> dict[str, tuple[Chunk, list[str]
     each = book.project.memos.remembered(
         f"outputs {chapter.name}",
         book.state_of(chapter),
-        lambda: [_in_first_format_that_shows(chunk, chapter, book) for chunk in chapter.chunks],
+        lambda: [_in_both_languages(chunk, chapter, book) for chunk in chapter.chunks],
     )
     named = zip(_names(chapter), chapter.chunks, each, strict=True)
     return {name: (chunk, lines) for name, chunk, lines in named if lines}
