@@ -70,7 +70,7 @@ chiffres:
     python: import cours.style
     r: source("R/theme.R")
   hooks:
-    prepare: [cours.datasets:prepare, cours.workshops:prepare]
+    prepare: [cours.datasets:prepare, cours.workshops:prepare, cours.bank.gate:prepare]
     woven: [cours.notebooks:write, cours.site:prepare]
     rendered: cours.site:finish
   optional-data:

@@ -15,6 +15,7 @@ function Pandoc(doc)
   if on_site then
     local page = require("page")
     doc.meta = page.with_navigation(doc.meta)
+    require("drills").add(doc)
     doc.blocks = doc.blocks:walk({ CodeBlock = page.with_line_anchors, DefinitionList = terms.with_letters })
   end
   local writer = require(on_site and "site" or "pdf")

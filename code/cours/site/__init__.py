@@ -3,13 +3,14 @@
 import os
 
 from chiffres import Book, Project
-from cours.site import formulas, plan, practice, progress, runtimes, search, sources, vendor
+from cours.site import drills, formulas, plan, practice, progress, runtimes, search, sources, vendor
 
 
 def prepare(book: Book) -> None:
     plan.write(book)
     formulas.write(book)
     practice.write(book)
+    drills.write(book.project)
     vendor.gather(book.project.root / vendor.FOLDER, book.project.memos)
 
 
@@ -21,6 +22,7 @@ def finish(project: Project) -> None:
     vendor.publish(project.root / vendor.FOLDER, output / vendor.FOLDER)
     runtimes.publish(output / vendor.FOLDER)
     practice.publish(project, output)
+    drills.publish(project, output)
     fresh = search.read_fresh(pages, output)
     sources.update(project, pages, fresh, output)
     progress.update(pages, fresh, output)

@@ -18,13 +18,13 @@ NAME, PREFIX = "recherche.js", "window.indexDuLivre = "
 LEFT_OUT = (
     ".//script | .//noscript | .//details | .//*[@role='tablist'"
     " or contains(@class, 'math') and string-length() > 2 or contains(@class, 'cell-output-stdout')"
-    " or @id='refs' and @style]"
+    " or @id='refs' and @style or @class='gamme']"
 )
 # A term where it is defined, and the one or two English names that follow it.
 TERM = ".//*[@class='terme']"
 DEFINED = f"{TERM} | {TERM}/following-sibling::*[position() < 3][self::em]"
 # Appendices and a chapter's closing sections recall a term, and do not teach it.
-CLOSING, BESIDE_THE_LESSON = re.compile(r"-(exercices|retenir|plus-loin|quiz)$"), 0.7
+CLOSING, BESIDE_THE_LESSON = re.compile(r"-(exercices|gammes|retenir|plus-loin|quiz)$"), 0.7
 
 # In a glossary entry, the sentence that gives other French names, each between « and ».
 ALSO_CALLED, QUOTED = re.compile(r"On dit aussi[^.]*"), re.compile(r"«\s*(.*?)\s*»")
