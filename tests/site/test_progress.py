@@ -117,7 +117,7 @@ def test_an_edit_takes_the_verdict_away_and_a_solved_workshop_stays_marked(reade
 
 @pytest.mark.both_browsers
 def test_answers_stay_marked_and_the_menu_of_every_page_counts_them(reader):
-    questions, steps = len(reader.all(".question")), len(reader.all(".question, .atelier"))
+    questions, steps = len(reader.all(".question")), len(reader.all(".question, .atelier, .gamme"))
     assert not any(gauge.is_displayed() for gauge in reader.all(".jauge"))
     pick(reader, ".question .fausse")
     pick(reader, ".question .juste")
@@ -137,6 +137,9 @@ def test_answers_stay_marked_and_the_menu_of_every_page_counts_them(reader):
 
 def test_a_finished_chapter_is_ticked_until_it_is_started_again(reader):
     solved = {f"reussi.{each.get_attribute('id')}.r": "oui" for each in reader.all(".atelier")}
+    solved |= {
+        f"{each.get_attribute('data-prefixe')}tirage": "oui" for each in reader.all(".gamme")
+    }
     reader.store(solved | {CODE: "x = 1"})
     reader.reload()
     for rank in range(len(reader.all(".question"))):

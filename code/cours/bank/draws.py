@@ -37,7 +37,7 @@ class Draw:
     def answers(self) -> tuple[float, ...]:
         """Each is a number, or the place of the right option, from 0."""
         return tuple(
-            list(question.options).index(self.values[question.answer])
+            list(question.options).index(str(self.values[question.answer]))
             if question.options
             else round(self.values[question.answer], 11)
             for question in self.exercise.questions

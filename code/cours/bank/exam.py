@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from string import ascii_lowercase, ascii_uppercase
+from string import ascii_lowercase
 
 from cours.bank import draws
 from cours.bank.catalogue import load
@@ -55,9 +55,9 @@ class Exam:
 
 
 def key_of(question: Question, answer: float) -> str:
-    """The answer as a key gives it: the rounded number, or the letter of the right option."""
+    """The answer as a key gives it: the rounded number, or the short name of the right option."""
     if question.options:
-        return ascii_uppercase[int(answer)]
+        return list(question.options)[int(answer)]
     return rounded(answer, question.decimals)
 
 

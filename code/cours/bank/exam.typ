@@ -25,6 +25,11 @@
 #show raw.where(block: true): block.with(width: 100%, inset: 7pt, fill: luma(96%))
 #show heading: set text(size: 12pt)
 #show math.equation.where(block: false): box
+// Typst would put a space after a decimal comma.
+#show math.equation: it => {
+  show ",": math.class("normal", ",")
+  it
+}
 
 #let front = {
   grid(columns: (1fr, auto), column-gutter: 1em, text(16pt, strong(copy.title)), text(16pt, name))
@@ -36,14 +41,13 @@
       Une erreur reportée d’une question précédente n’est pas comptée de nouveau.
       Une question à choix vaut tout ou rien, sauf mention contraire.
     ]
-    let cells = for (rank, exercise) in copy.exercises.enumerate(start: 1) {
-      ([#rank. #markup(exercise.title)], ..exercise.questions.map(question => question.key))
-      ([],) * (calc.max(..copy.exercises.map(each => each.questions.len())) - exercise.questions.len())
-      ([#h(2em) / #exercise.points],)
-    }
     let letters = range(calc.max(..copy.exercises.map(each => each.questions.len()))).map(n => numbering("a", n + 1))
+    let cells = for (rank, exercise) in copy.exercises.enumerate(start: 1) {
+      let keys = exercise.questions.map(question => question.key)
+      ([#rank. #markup(exercise.title)], ..keys, ..([],) * (letters.len() - keys.len()), [#h(2em) / #exercise.points])
+    }
     table(
-      columns: (1fr, ..letters.map(_ => 18mm), auto),
+      columns: (1fr, ..letters.map(_ => 22mm), auto),
       align: (x, _) => if x == 0 { left } else { right },
       table.header([Exercice], ..letters, [Note]),
       ..cells,
@@ -61,8 +65,8 @@
 #let blank(question) = if question.options == () {
   align(right, box(width: 32mm, height: 11mm, stroke: 0.6pt))
 } else {
-  for (rank, option) in question.options.enumerate(start: 1) {
-    box(inset: (right: 1.4em, y: 2pt))[#box(square(size: 8pt, stroke: 0.6pt)) #numbering("A.", rank) #markup(option)]
+  for option in question.options {
+    box(inset: (right: 1.4em, y: 2pt))[#box(square(size: 8pt, stroke: 0.6pt)) #markup(option)]
     [ ]
   }
 }
@@ -72,7 +76,7 @@
     [*Réponse~: #question.key*]
     if question.tolerance != "0" [ (écart admis~: #question.tolerance)]
   } else {
-    [*Réponse~: #question.key.* #markup(question.options.at(question.key.to-unicode() - "A".to-unicode()))]
+    [*Réponse~: #markup(question.options.at(question.answer))*]
   }
   parbreak()
   markup(question.solution)
@@ -82,8 +86,8 @@
 #front
 #for (rank, exercise) in copy.exercises.enumerate(start: 1) {
   // A student never turns the page between the data and a question.
-  block(breakable: is-key, width: 100%, above: 1.6em, inset: (top: 8pt), stroke: (top: 0.6pt), {
-    block(sticky: true, breakable: false, {
+  block(breakable: is-key, width: 100%, above: 1.6em, {
+    block(sticky: true, breakable: false, width: 100%, inset: (top: 8pt), stroke: (top: 0.6pt), {
       grid(
         columns: (1fr, auto),
         heading[Exercice #rank. #markup(exercise.title)],

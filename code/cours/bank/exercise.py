@@ -8,7 +8,7 @@ from typing import Any
 Values = dict[str, Any]
 # For each number of decimals asked, the accepted gap to the exact answer.
 TOLERANCES = {0: 0.0, 1: 0.1, 2: 0.01, 3: 0.002, 4: 0.0002}
-YES_NO = {True: "Oui", False: "Non"}
+YES_NO = {"oui": "Oui", "non": "Non"}
 
 
 class UnfitDrawError(Exception):
@@ -35,6 +35,7 @@ def named(word: str, letters: str) -> dict[str, str]:
 class Question:
     """`answer` names a drawn value: a number, or one of the keys of `options`.
 
+    The table of answers shows that key, so it is a short word.
     A question worth several points says in `partial` what earns one of them.
     """
 
@@ -42,7 +43,7 @@ class Question:
     text: str
     solution: str
     decimals: int = 3
-    options: dict[Any, str] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
     points: int = 1
     partial: str = ""
 

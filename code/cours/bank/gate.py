@@ -32,7 +32,7 @@ def prose_of(template: str) -> str:
 
     parts: list[str] = []
     tag: list[tuple[str, str]] = []
-    for _, kind, text in JINJA.lex(template):
+    for _, kind, text in JINJA.lex(JINJA.preprocess(template)):
         if kind == "data":
             parts.append(text)
         elif kind == "variable_end":

@@ -28,6 +28,7 @@ def _exercise(draw: Draw, typst: dict[str, str]) -> dict[str, object]:
             "form": markup.form_of(question),
             "points": question.points,
             "key": key_of(question, answer),
+            "answer": answer,
             "tolerance": exact(question.tolerance),
             "solution": typst[solution],
             "partial": typst[question.partial],

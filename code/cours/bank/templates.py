@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from jinja2 import Environment, StrictUndefined, Template
+from jinja2.ext import Extension
 
 from chiffres import display
 from cours.bank.exercise import Values
@@ -62,7 +63,15 @@ def listed(values: Iterable[object]) -> str:
     return f"{', '.join(first)} et {last}" if first else last
 
 
+class KeepMinus(Extension):
+    """Jinja would read the sign of `<<-x>>` as an order to strip spaces, and show `x`."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return source.replace("<<-", "<< -")
+
+
 JINJA = Environment(
+    extensions=[KeepMinus],
     variable_start_string="<<",
     variable_end_string=">>",
     block_start_string="<%",

@@ -42,7 +42,7 @@ On le compare à la baseline de la classe majoritaire.
         Question(
             "baseline",
             "Quelle est son exactitude sur le jeu de test ?",
-            "Elle a raison pour les <<justes>> courriels <<classe>>s du jeu de test : $<<justes>> / <<n_test>> <<baseline|equals>>$. Sa réponse vient de l'apprentissage, mais sa note vient du test.",
+            "Elle a raison pour les <<justes>> courriels du jeu de test qui sont de cette classe : $<<justes>> / <<n_test>> <<baseline|equals>>$. Sa réponse vient de l'apprentissage, mais sa note vient du test.",
             points=2,
             partial="Un point si la part de cette classe est prise dans le jeu d'apprentissage.",
         ),

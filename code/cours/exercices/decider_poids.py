@@ -12,7 +12,7 @@ def draw(chance: Random) -> Values:
     cote = gonflee / (1 - gonflee) / w
     p = cote / (1 + cote)
     require(abs(p - seuil) > 0.02, gonflee > seuil)
-    appeler, cote_seuil = p > seuil, w * seuil / (1 - seuil)
+    appeler, cote_seuil = "oui" if p > seuil else "non", w * seuil / (1 - seuil)
     equivalent = cote_seuil / (1 + cote_seuil)
     return locals()
 
@@ -48,7 +48,7 @@ On revient à la probabilité par $\text{cote} / (1 + \text{cote}) <<p|equals>>$
         Question(
             "appeler",
             "Faut-il l'appeler ?",
-            "Le seuil tiré des coûts s'applique à la probabilité corrigée, qui <% if appeler %>atteint<% else %>n'atteint pas<% endif %> <<seuil>>.",
+            "Le seuil tiré des coûts s'applique à la probabilité corrigée, qui <% if p > seuil %>atteint<% else %>n'atteint pas<% endif %> <<seuil>>.",
             options=YES_NO,
         ),
         Question(

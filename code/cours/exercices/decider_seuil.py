@@ -29,7 +29,7 @@ Voici les probabilités d'absence, bien calibrées, des patients de demain.
 
 | Patient | <<noms|joined>> |
 |:--|--:|--:|--:|--:|--:|--:|
-| $p$ | <<p|joined>> |
+| $p$ | <<p|map("rounded", 2)|joined>> |
 """,
     questions=[
         Question(

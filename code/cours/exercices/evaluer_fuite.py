@@ -80,7 +80,8 @@ X <- bake(echelle, appris)
 X_test <- bake(echelle, test)
 # Étape D
 noter <- function(k) {
-  mean(FNN::knn(X, X_test, appris$absent, k) == test$absent)
+  predits <- FNN::knn(X, X_test, appris$absent, k)
+  mean(as.character(predits) == test$absent)
 }
 %% if etape == "D"
 print(max(sapply(c(<<voisins|joined(", ")>>), noter)))

@@ -14,7 +14,7 @@ def draw(chance: Random) -> Values:
     bas, haut = a - marge, a + marge
     promis = round(a + marge * chance.uniform(0.2, 1.8), 2)
     require(abs(promis - haut) > 0.004, a < promis < 1)
-    compatible = promis < haut
+    compatible = "oui" if promis < haut else "non"
     facteur = chance.randint(2, 5)
     lignes = n * facteur**2
     return locals()
@@ -48,7 +48,7 @@ $$\sqrt{\frac{a\,(1 - a)}{n}} = \sqrt{\frac{<<a>> \times <<1 - a>>}{<<n>>}} <<er
         Question(
             "compatible",
             "Le vendeur du modèle promettait une exactitude de <<promis>>. Cette promesse est-elle compatible avec le test ?",
-            "<% if compatible %>Elle est dans l'intervalle : le hasard des lignes de test peut expliquer l'écart. Cela ne prouve pas qu'elle soit tenue.<% else %>Elle est au-dessus de l'intervalle : le hasard des lignes de test expliquerait mal un tel écart.<% endif %>",
+            "<% if promis < haut %>Elle est dans l'intervalle : le hasard des lignes de test peut expliquer l'écart. Cela ne prouve pas qu'elle soit tenue.<% else %>Elle est au-dessus de l'intervalle : le hasard des lignes de test expliquerait mal un tel écart.<% endif %>",
             options=YES_NO,
         ),
         Question(

@@ -3,7 +3,7 @@
 from math import log
 from random import Random
 
-from cours.bank.exercise import Exercise, Question, Values, require
+from cours.bank.exercise import Exercise, Question, Values, named, require
 
 
 def draw(chance: Random) -> Values:
@@ -56,7 +56,7 @@ La deuxième rate <<lourdes>> de ces lignes, et <<legeres>> autres.
             "classe",
             "Pour un nouvel individu, la première souche prédit la classe <<avis>>, et la deuxième l'autre classe. Que prédit leur vote ?",
             "La deuxième a une voix d'environ <<voix2|rounded(2)>>, contre <<voix1|rounded(2)>> pour la première. La plus forte l'emporte.",
-            options={0: "La classe 0", 1: "La classe 1"},
+            options=named("La classe", "01"),
         ),
     ],
 )

@@ -10,7 +10,7 @@ def draw(chance: Random) -> Values:
     a, b, m = ((chance.randint(0, 6), chance.randint(0, 6)) for _ in range(3))
     ab, am, bm = ((p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2 for p, q in ((a, b), (a, m), (b, m)))
     require(a[0] != b[0], a[1] != b[1], ab >= 8, 0 < am <= 20, 0 < bm <= 20, abs(am - bm) >= 3)
-    marge, classe = sqrt(ab) / 2, am < bm
+    marge, classe = sqrt(ab) / 2, "positive" if am < bm else "négative"
     gamma, poids = chance.choice([0.05, 0.1, 0.2]), chance.choice([1.5, 2, 2.5, 3])
     noyau, noyau_b = exp(-gamma * am), exp(-gamma * bm)
     score = poids * (noyau - noyau_b)
@@ -42,7 +42,7 @@ On veut classer le point M.
             "classe",
             "Quelle classe cette SVM prédit-elle pour M ?",
             "La frontière est à égale distance de A et de B, et M prend la classe du plus proche. Le carré de sa distance vaut <<am>> pour A, et <<bm>> pour B.",
-            options={True: "La classe positive", False: "La classe négative"},
+            options={"positive": "La classe positive", "négative": "La classe négative"},
         ),
         Question(
             "noyau",

@@ -30,14 +30,14 @@ EXERCISE = Exercise(
 Voici les scores qu'un modèle donne à huit individus, et leur vraie classe.
 Un individu est prédit positif quand son score atteint le seuil.
 
-| Score | <<scores|joined>> |
+| Score | <<scores|map("rounded", 2)|joined>> |
 |:--|--:|--:|--:|--:|--:|--:|--:|--:|
 | Classe | <<y|joined>> |
 """,
     questions=[
         Question(
             "rappel",
-            "Quel est le rappel au seuil de <<seuil>> ?",
+            "Quel est le rappel au seuil de <<seuil|rounded(2)>> ?",
             "Les <<alertes>> premiers individus sont signalés, y compris celui dont le score égale le seuil. On divise le nombre de positifs signalés par celui de tous les positifs : $<<vp>> / <<positifs>> <<rappel|equals>>$.",
         ),
         Question(

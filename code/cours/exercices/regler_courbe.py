@@ -32,12 +32,12 @@ EXERCISE = Exercise(
     draw=draw,
     statement="""
 Deux modèles, A et B, sont entraînés sur de plus en plus de lignes.
-Voici leurs scores de Brier en apprentissage (app.) et en validation (val.).
+Chaque case donne le score de Brier en apprentissage, puis en validation.
 
-| Lignes | A, app. | A, val. | B, app. | B, val. |
-|--:|--:|--:|--:|--:|
+| Lignes | Modèle A | Modèle B |
+|--:|:-:|:-:|
 %% for n, ligne in zip(tailles, lignes)
-| <<n>> | <<ligne|map("rounded")|joined>> |
+| <<n>> | <<ligne[0]|rounded>> ; <<ligne[1]|rounded>> | <<ligne[2]|rounded>> ; <<ligne[3]|rounded>> |
 %% endfor
 """,
     questions=[

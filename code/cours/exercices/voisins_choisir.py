@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cours.bank.exercise import Exercise, Question, Values, distinct, require
+from cours.bank.exercise import Exercise, Question, Values, distinct, named, require
 
 
 def draw(chance: Random) -> Values:
@@ -74,7 +74,7 @@ On compare les deux dernières colonnes.
             "classe",
             "Avec ce $k$ et les six individus, quelle classe prédit-on pour $x = <<nouveau>>$ ?",
             "On consulte <<consultes|listed>>, et le vote donne la classe <<classe>>.",
-            options={0: "La classe 0", 1: "La classe 1"},
+            options=named("La classe", "01"),
         ),
     ],
 )
