@@ -25,9 +25,8 @@
 #show raw.where(block: true): block.with(width: 100%, inset: 7pt, fill: luma(96%))
 #show heading: set text(size: 12pt)
 #show math.equation.where(block: false): box
-// Typst would put a space after a decimal comma.
 #show math.equation: it => {
-  show ",": math.class("normal", ",")
+  show regex("\d+\.\d+"): number => number.text.replace(".", ",")
   it
 }
 
@@ -69,6 +68,7 @@
     box(inset: (right: 1.4em, y: 2pt))[#box(square(size: 8pt, stroke: 0.6pt)) #markup(option)]
     [ ]
   }
+  v(5mm)
 }
 
 #let key(question) = block(width: 100%, inset: (left: 7pt, y: 2pt), stroke: (left: 1.5pt + grey), {

@@ -1,7 +1,10 @@
 -- French numbers in formulas, and the listings of one language if `only` names it.
 
+-- Typst would space out a comma, so exam.typ is given a point and shows it as one.
+local DECIMAL_MARK = FORMAT == "typst" and "." or "{,}"
+
 local function in_tex(formula)
-  formula.text = formula.text:gsub("(%d),(%d)", "%1{,}%2"):gsub("\u{202F}", "\\,"):gsub("−", "-")
+  formula.text = formula.text:gsub("(%d),(%d)", "%1" .. DECIMAL_MARK .. "%2"):gsub("\u{202F}", "\\,"):gsub("−", "-")
   return formula
 end
 

@@ -23,7 +23,7 @@ EXERCISE = Exercise(
     minutes=7,
     draw=draw,
     statement="""
-Un appel de rappel coûte <<c>> €, et un créneau perdu <<perte>> €.
+Appeler un patient la veille coûte <<c>> €, et une absence fait perdre <<perte>> € au cabinet.
 Parmi les patients appelés qui auraient manqué leur rendez-vous, <<r|percent>> viennent finalement.
 Voici les probabilités d'absence, bien calibrées, des patients de demain.
 

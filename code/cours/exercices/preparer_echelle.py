@@ -16,6 +16,9 @@ def draw(chance: Random) -> Values:
     z, z_moyen = (x - moyenne) / ecart, (moyenne_test - moyenne) / ecart
     z_lu = chance.choice([-1.25, -0.75, -0.5, 0.5, 0.75, 1.5, 1.75])
     poids, min_max = moyenne + z_lu * ecart, (haut_test - bas) / (haut - bas)
+    # No set within these bounds could have a larger variance.
+    plafond = (moyenne_test - bas_test) * (haut_test - moyenne_test)
+    require(ecart_test**2 < plafond / 2, bas_test < poids < haut)
     return locals()
 
 

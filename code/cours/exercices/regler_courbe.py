@@ -21,6 +21,7 @@ def draw(chance: Random) -> Values:
     rang, croisement = chance.randrange(5), [avance > 0 for avance in avances].index(True)
     appris, valide = (x / 1000 for x in courbes["A"][rang])
     ecart, taille = valide - appris, tailles[croisement]
+    require(ecart > 0.0045)
     baisse = (souple[-2][1] - souple[-1][1]) / 1000
     meilleur = nom_souple if avances[rang] > 0 else nom_rigide
     return locals()
@@ -62,7 +63,7 @@ Chaque case donne le score de Brier en apprentissage, puis en validation.
         ),
         Question(
             "nom_souple",
-            "Lequel gagnerait encore à recevoir plus de <<tailles[-1]>> lignes ?",
+            "Lequel a le plus à gagner, si le fichier grandit au-delà de <<tailles[-1]>> lignes ?",
             "Au dernier doublement, l'erreur de validation de <<nom_souple>> baisse encore de <<baisse|rounded>>. Les deux courbes de <<nom_rigide>> se sont rejointes sur un plateau : il souffre de biais, et d'autres lignes n'y changeront rien.",
             options=named("Le modèle", "AB"),
         ),

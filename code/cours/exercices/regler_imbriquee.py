@@ -47,7 +47,7 @@ Chaque case donne l'exactitude moyenne des plis internes puis, entre parenthèse
         ),
         Question(
             "ajustements",
-            "Combien d'arbres la méthode entraîne-t-elle en tout, si chaque tour ne réentraîne que son gagnant ?",
+            "Combien d'arbres entraîne-t-on pour l'ensemble des tours, si chacun ne réentraîne que son gagnant ?",
             r"À chaque tour, chaque profondeur est essayée sur chaque pli interne, puis le gagnant est réentraîné : $<<externes>> \times (<<profondeurs|length>> \times <<internes>> + 1) = <<ajustements>>$.",
             decimals=0,
         ),

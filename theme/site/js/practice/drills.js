@@ -3,7 +3,7 @@
 {
   const FLOAT_NOISE = 1e-9;
   const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)`;
-  const ANSWER = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?(%|€)?$`);
+  const ANSWER = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?(%|€|points?|jours?|lignes?|bits?|ans|kg)?$`);
   const VERDICTS = {
     right: "Juste",
     wrong: "Pas encore",
