@@ -26,7 +26,10 @@
 #show heading: set text(size: 12pt)
 #show math.equation.where(block: false): box
 #show math.equation: it => {
-  show regex("\d+\.\d+"): number => number.text.replace(".", ",")
+  // Sign by sign, or Typst would space the number out like a word.
+  show regex("\d+\.\d+"): number => for sign in number.text {
+    if sign == "." { math.class("normal", ",") } else { math.class("normal", sign) }
+  }
   it
 }
 

@@ -54,8 +54,7 @@ Un absent coûte $(1 - p)^2$, et un présent $p^2$.
 
 %% for nom, a, m, q, cout in zip(noms, absents, tailles, p, couts)
 - Groupe <<nom>> : $<<a>> \times <<1 - q>>^2 + <<m - a>> \times <<q>>^2 = <<cout>>$.
-%% endfor
-
+<% endfor %>
 La moyenne sur tous les rendez-vous vaut $<<couts|sum>> / <<n>> <<brier|equals>>$.
 """,
             points=2,
