@@ -50,6 +50,8 @@ book:
     - chapters/verification.qmd
     - chapters/protocole.qmd
     - chapters/references.qmd
+    - chapters/communes.qmd
+    - chapters/enseigner.qmd
 
 execute:
   message: false

@@ -16,6 +16,7 @@ import yaml
 ROOT = Path(__file__).resolve().parent.parent
 MICROMAMBA = """#!/bin/bash
 while [ "$1" != -p ]; do shift; done
+if [ "$3" = --no-deps ]; then echo "$4" >> "$HOME/unpacked"; exec mkdir -p "$2"; fi
 echo "$*" >> "$HOME/calls"
 mkdir -p "$2/bin" "$2/share" "$2/etc/conda/activate.d"
 seq -f "Linking package-%g" 1200
@@ -62,6 +63,15 @@ def test_set_up_happens_once_and_again_when_a_pin_changes(clone):
     pins.write_text(pins.read_text().replace("quarto=1.9.", "quarto=1.10."))
     assert prefix(clone).stdout != first.stdout
     assert "quarto=1.10." in calls(clone)[1]
+
+
+def test_a_data_package_is_unpacked_once_and_its_new_pin_keeps_the_environment(clone):
+    first = prefix(clone).stdout
+    prefix(clone)
+    (clone / "code/setup/data-packages.txt").write_text("# A comment\r\nr-questionr=9.9\r\n")
+    assert prefix(clone).stdout == first and len(calls(clone)) == 1
+    unpacked = (clone.parent / "unpacked").read_text().split()
+    assert len(unpacked) == 2 and unpacked[1] == "r-questionr=9.9"
 
 
 def test_an_interrupted_set_up_recovers(clone):
@@ -114,6 +124,8 @@ def test_without_micromamba_py_rattler_installs_a_program_that_runs(clone, tmp_p
     assert done.returncode == 0 and "py-rattler" in done.stderr, done.stderr
     bzip2 = Path(done.stdout.strip(), "bin/bzip2")
     assert bz2.decompress(subprocess.check_output([bzip2], input=b"livre")) == b"livre"
+    [data] = (tmp_path / "livre").glob("r-questionr-*")
+    assert [path.name for path in (data / "lib/R/library").iterdir()] == ["questionr"]
 
 
 def test_a_home_that_r_cannot_live_in_is_refused(clone):

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from chiffres import Project, Versions, file_digest, write_if_changed
-from cours import noshow
+from cours import census, noshow
 
 FOLDER = "donnees"
 SPLITS = "decoupages.csv"
@@ -78,6 +78,7 @@ def no_new_variables() -> Iterator[None]:
 def _write_data_sets(folder: Path) -> Iterator[Path]:
     print(f"cours: writing the data sets to {FOLDER}/", file=sys.stderr, flush=True)
     tables = {dataset.__name__: dataset() for dataset in (titanic, iris, cancer)}
+    tables["communes"] = census.communes()
     for path in SIMULATIONS:
         for name, table in import_module(f"cours.simulations.{path.stem}").tables().items():
             tables[name] = table.to_csv(index=False)
@@ -105,4 +106,5 @@ def prepare(project: Project) -> None:
     copies = [memos.file_digest(path) for path in noshow.candidates(data)]
     memos.keep_written("no-show file", [code, copies], lambda: _write_noshow(data, folder))
     titanic_version = Versions(project).version("r:titanic")
-    memos.keep_written("data sets", [code, titanic_version], lambda: _write_data_sets(folder))
+    inputs = [code, titanic_version, file_digest(Path(census.__file__)), census.package().name]
+    memos.keep_written("data sets", inputs, lambda: _write_data_sets(folder))

@@ -82,6 +82,11 @@ def pins() -> list[str]:
     return re.findall(r"^\s*-\s*(\S+)", dependencies, re.MULTILINE)
 
 
+def data_pins() -> list[str]:
+    text = (HERE / "data-packages.txt").read_text(encoding="utf-8-sig")
+    return re.findall(r"^[^#\s]+", text, re.MULTILINE)
+
+
 def is_plain(path: Path) -> bool:
     """R's and Quarto's launch scripts break on a space or an accent in their own path."""
     return re.fullmatch(r"[\w./+@-]+", str(path), re.ASCII) is not None
@@ -104,12 +109,13 @@ def home() -> Path:
     return fallback
 
 
-def install_conda_packages(installer: Installer) -> None:
+def install_conda_packages(installer: Installer, arguments: list[str]) -> None:
+    """The arguments are pins, after `--no-deps` to leave out what they depend on."""
     prefix, run = installer.prefix, installer.run
     packages = prefix.parent / "packages"
     if shutil.which("micromamba"):
         options = ["--yes", "--override-channels", "--channel", "conda-forge"]
-        run("micromamba", "create", *options, "--root-prefix", packages, "-p", prefix, *pins())
+        run("micromamba", "create", *options, "--root-prefix", packages, "-p", prefix, *arguments)
         return
     if sys.version_info < (3, 10):  # noqa: UP036
         raise SetupError("the set-up needs micromamba on the PATH, or Python 3.10 or later.")
@@ -118,7 +124,7 @@ def install_conda_packages(installer: Installer) -> None:
     run(sys.executable, "-m", "venv", "--clear", venv)
     run(venv / "bin/python", "-m", "pip", "install", "--quiet", RATTLER)
     script = HERE / "with_rattler.py"
-    run(venv / "bin/python", script, prefix, packages / "rattler", *pins())
+    run(venv / "bin/python", script, prefix, packages / "rattler", *arguments)
 
 
 def install_web_assets(installer: Installer) -> None:
@@ -154,13 +160,27 @@ def install(prefix: Path) -> None:
         installer = Installer(prefix, lock.fileno(), prefix.parent / "setup.log")
         installer.log.write_bytes(b"")
         say("[1/2] Python, R and Quarto")
-        install_conda_packages(installer)
+        install_conda_packages(installer, pins())
         say("[2/2] what the site serves, and test assets")
         install_web_assets(installer)
         (prefix / "bin/chiffres").write_text(LAUNCHER)
         (prefix / "bin/chiffres").chmod(0o755)
         (prefix / DONE).touch()
         say(f"set up in {time.monotonic() - installer.started:.0f} s")
+
+
+def unpack_data(folder: Path, pin: str) -> None:
+    import fcntl
+
+    with (folder.parent / "setup.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if (folder / DONE).exists():
+            return
+        say(f"unpacking {pin}, for its data")
+        shutil.rmtree(folder, ignore_errors=True)
+        installer = Installer(folder, lock.fileno(), folder.parent / "setup.log")
+        install_conda_packages(installer, ["--no-deps", pin])
+        (folder / DONE).touch()
 
 
 def environment() -> Path:
@@ -176,6 +196,11 @@ def environment() -> Path:
     prefix = home() / f"env-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
     if not (prefix / DONE).exists():
         install(prefix)
+    # Beside the environment, which cannot hold a package built for another R.
+    for pin in data_pins():
+        folder = prefix.with_name(pin.replace("=", "-"))
+        if not (folder / DONE).exists():
+            unpack_data(folder, pin)
     return prefix
 
 

@@ -1,4 +1,7 @@
-"""Install conda packages where there is no micromamba: with_rattler.py PREFIX CACHE PIN..."""
+"""Install conda packages where there is no micromamba.
+
+with_rattler.py PREFIX CACHE [--no-deps] PIN...
+"""
 
 from __future__ import annotations
 
@@ -7,12 +10,18 @@ import os
 import sys
 from pathlib import Path
 
-from rattler import VirtualPackage, install, solve
+from rattler import Gateway, VirtualPackage, install, solve
 
 
 async def create(prefix: Path, cache: Path, pins: list[str]) -> None:
-    print(f"livre: solving {len(pins)} packages", flush=True)
-    records = await solve(["conda-forge"], pins, virtual_packages=VirtualPackage.detect())
+    if pins[0] == "--no-deps":
+        [builds] = await Gateway().query(["conda-forge"], ["noarch"], pins[1:], recursive=False)
+        if not builds:
+            sys.exit(f"livre: conda-forge has no {pins[1]}")
+        records = [max(builds)]
+    else:
+        print(f"livre: solving {len(pins)} packages", flush=True)
+        records = await solve(["conda-forge"], pins, virtual_packages=VirtualPackage.detect())
     print("livre: downloading and installing them", flush=True)
     await install(records, target_prefix=prefix, cache_dir=cache, execute_link_scripts=True)
 

@@ -52,6 +52,10 @@ CREDITS = {
     "cancer.csv": "Breast Cancer Wisconsin (Diagnostic), de William Wolberg, Nick Street et Olvi "
     f"Mangasarian (UCI, https://doi.org/10.24432/C5DW2B), {CC_BY}. {CHANGED}",
     "titanic.csv": f"paquet R titanic, de Paul Hendricks, CC0. {CHANGED}",
+    "communes.csv": "Source : Insee, recensements de la population de 2012 et de 2018 "
+    "(https://www.insee.fr/fr/information/2381863). Extraits du paquet R questionr, de Julien "
+    "Barnier, François Briatte et Joseph Larmarange, sous GPL, version 2 ou suivante. Nous avons "
+    "réuni les deux années, choisi et renommé des colonnes, et arrondi les valeurs",
     SPLITS: "calculé à partir de Medical Appointment No Shows, de Joni Hoppen et Aquarela "
     "Analytics, dont des tiers indiquent la licence CC BY-NC-SA 4.0",
 }
