@@ -176,7 +176,9 @@ window.Interactif ??= (() => {
       if (!ondrag) return;
       onDrag(this.element, (event) => {
         const box = this.element.getBoundingClientRect();
-        ondrag(this.x.invert(event.clientX - box.left), this.y.invert(event.clientY - box.top));
+        // A slide scales the figure.
+        const zoom = box.width / this.element.offsetWidth;
+        ondrag(this.x.invert((event.clientX - box.left) / zoom), this.y.invert((event.clientY - box.top) / zoom));
       });
     }
 

@@ -43,6 +43,7 @@ function M.with_navigation(meta)
     label = here.label,
     title = here.title,
     name = pandoc.utils.stringify(here.title),
+    slides = plan.page.has_goals and not plan.page.is_appendix and pandoc.path.filename(plan.page.href),
     parts = parts,
     previous = links[plan.place - 1],
     next = links[plan.place + 1],

@@ -3,7 +3,7 @@
 import os
 
 from chiffres import Book, Project
-from cours.site import formulas, plan, practice, progress, runtimes, search, sources, vendor
+from cours.site import formulas, plan, practice, progress, runtimes, search, slides, sources, vendor
 
 
 def prepare(book: Book) -> None:
@@ -21,6 +21,7 @@ def finish(project: Project) -> None:
     vendor.publish(project.root / vendor.FOLDER, output / vendor.FOLDER)
     runtimes.publish(output / vendor.FOLDER)
     practice.publish(project, output)
+    slides.update(project, pages, output)
     fresh = search.read_fresh(pages, output)
     sources.update(project, pages, fresh, output)
     progress.update(pages, fresh, output)

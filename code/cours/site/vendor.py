@@ -16,6 +16,7 @@ from cours.site.runtimes import MODULES
 FOLDER = "theme/vendor"
 FONTS = Path(sys.prefix, "fonts")
 SOURCE_SANS = MODULES / "@fontsource-variable/source-sans-3"
+REVEAL = Path(sys.prefix, "share/quarto/formats/revealjs/reveal/dist")
 PDF_ONLY = "pdf"
 BOOK_LICENCE = Path(__file__).parents[3] / "LICENSE"
 # Rows of a font's name table.
@@ -78,6 +79,10 @@ Le site n’en distribue aucune ligne.</li>
 <h2>KaTeX</h2>
 <p>Les formules sont composées par KaTeX, sous licence MIT.</p>
 {katex}
+<h2>reveal.js</h2>
+<p>Les diapositives sont affichées par reveal.js, qui contient fitty.
+Tous deux sont sous licence MIT.</p>
+{reveal}
 {runtimes}
 <h2>Les polices</h2>
 <p>Source Sans, Source Code Pro et les polices de KaTeX sont sous licence SIL Open Font License.
@@ -96,6 +101,8 @@ def _files() -> Iterator[tuple[str, Path]]:
         yield f"katex/{path.name}", path
     for path in katex.glob("dist/fonts/*.woff2"):
         yield f"katex/fonts/{path.name}", path
+    for name in ("reveal.js", "reveal.css"):
+        yield f"reveal/{name}", REVEAL / name
     for face in ("latin-wght-normal", "latin-wght-italic", "greek-wght-normal"):
         name = f"source-sans-3-{face}.woff2"
         yield f"fonts/{name}", SOURCE_SANS / "files" / name
@@ -130,6 +137,16 @@ def _sklearn_licence() -> Path:
     raise FileNotFoundError("scikit-learn's package no longer holds licenses/COPYING")
 
 
+def _reveal_licence() -> str:
+    """Quarto ships no licence file with it: this is the MIT text under the copyright lines."""
+    header = (REVEAL / "reveal.js").read_text(encoding="utf-8").partition("*/")[0]
+    terms = BOOK_LICENCE.read_text(encoding="utf-8")
+    return (
+        f"reveal.js: {header[header.index('Copyright') :]}"
+        f"fitty: Copyright (c) 2017 Rik Schennink\n\n{terms[terms.index('Permission') :]}"
+    )
+
+
 def notices() -> str:
     # What comes before the rule is about that one font.
     ofl = (SOURCE_SANS / "LICENSE").read_text(encoding="utf-8")
@@ -140,6 +157,7 @@ def notices() -> str:
         sklearn=_quoted(_sklearn_licence().read_text(encoding="utf-8")),
         runtimes=runtimes.notices(),
         katex=_quoted((MODULES / "katex/LICENSE").read_text(encoding="utf-8")),
+        reveal=_quoted(_reveal_licence()),
         fonts="\n".join(map(_quoted, dict.fromkeys(_font_notices()))),
         ofl=_quoted(ofl[ofl.index("-----") :]),
     )
