@@ -57,6 +57,7 @@ LONGEST_FIRST = [
     "site/test_progress.py",
     "site/test_origins.py",
     "site/test_desk.py",
+    "site/test_slides.py",
     "course/test_mutations.py",
     "tool/test_cells.py",
     "tool/test_failures.py",

@@ -17,7 +17,7 @@ from chiffres.project.configuration import Project
 from cours import noshow
 
 CHAPTERS = Project.find(Path(__file__).parent).config["book"]["chapters"]
-STEMS = [Path(name).stem for part in CHAPTERS[1:] for name in part["chapters"]]
+STEMS = [Path(name).stem for part in CHAPTERS[1:] for name in part["chapters"]] + ["communes"]
 # With no exercise, its bare worksheet is the whole one.
 WITHOUT_SOLUTIONS = "choisir"
 

@@ -32,6 +32,14 @@ def test_the_licences_of_the_code_are_given_whole(site, notices):
     assert "The scikit-learn developers" in notices.get_text()
 
 
+def test_the_slides_library_and_the_census_are_credited(site, notices):
+    assert (site / "theme/vendor/reveal/reveal.js").is_file()
+    licence = notices.find("h2", string="reveal.js").find_next("pre").get_text()
+    assert "Hakim El Hattab" in licence and "Permission is hereby granted" in licence
+    census = notices.find("code", string="communes.csv").parent
+    assert "Source\xa0: Insee" in census.get_text() and census.select("a[href*='insee.fr']")
+
+
 def test_what_runs_the_readers_code_has_its_licence_and_its_source(site, notices):
     text = " ".join(notices.get_text().split())
     for words in (

@@ -42,7 +42,7 @@ def _guide(chapter: Chapter, book: Book, *languages: str) -> Guide:
 def _write_chapter(chapter: Chapter, book: Book, names: dict[str, str]) -> list[Path]:
     """Returns the files that it wrote."""
     root, stem = book.project.root, Path(chapter.name).stem
-    # The page offers its downloads under its goals, which appendices lack.
+    # The page offers its downloads under its goals, which most appendices lack.
     if not any(map(is_shown, chapter.chunks)) or ".objectifs" not in chapter.text:
         (root / FOLDER / f"{stem}.json").unlink(missing_ok=True)
         return []

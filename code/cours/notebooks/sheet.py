@@ -86,7 +86,10 @@ def _blocks(chapter: Chapter, reader: Reader) -> list[Block]:
             is_left_out = title in LEFT_OUT or (is_left_out and len(marks) > 2)
             rank = reader.references.get(f"{chapter.name}#{title}", "")
             if marks == "#":
-                number, rank = rank, f"Chapitre {rank}." if rank else ""
+                number, rank = (
+                    rank,
+                    rank and f"{'Annexe' if rank.isalpha() else 'Chapitre'} {rank}.",
+                )
             if not is_left_out:
                 blocks.append(
                     Block(Cell("heading", " ".join(filter(None, (marks, rank, title)))), divs)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 # The ends of the identifiers of the sections that are for work at home.
-LEFT_OUT = re.compile(r"-(exercices|plus-loin)$")
+LEFT_OUT = re.compile(r"-(exercices|gammes|plus-loin)$")
 # The first that a block matches gives its kind. Any other block stays in the book.
 KINDS = {
     "subsection": "self::section",
