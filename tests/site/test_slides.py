@@ -8,6 +8,8 @@ from lxml import html
 from selenium.webdriver import ActionChains, Keys
 
 from chiffres.project.configuration import Project
+from cours.site.plan import Page
+from cours.site.slides import deck as decks
 
 PARTS = Project.find(Path(__file__).parent).config["book"]["chapters"][1:]
 STEMS = [Path(name).stem for part in PARTS for name in part["chapters"]]
@@ -166,6 +168,33 @@ def test_a_scaled_figure_follows_the_pointer_and_a_remote_control_still_turns_th
     assert teacher.slide() == slide
     teacher.press(Keys.PAGE_DOWN)
     assert teacher.slide() == slide + 1
+
+
+def test_the_outline_leads_to_its_section(teacher):
+    teacher.show("mesurer", ".diapo-plan a")
+    link = teacher.all(".diapo-plan a")[3]
+    title = link.text
+    link.click()
+    teacher.until(lambda: teacher.all(".present > h2")[0].text == title)
+
+
+def test_a_passage_of_one_language_makes_a_slide_of_that_language_alone():
+    page = html.fromstring(
+        """<html><body><main><h1>Titre</h1><div class="objectifs"><div></div><p>Savoir.</p></div>
+        <section id="sec-a"><h2>Section</h2><p>Pour tous.</p>
+        <div class="only-r"><div class="remarque"><div class="entete">R</div><p>Un.</p></div></div>
+        <div class="piege"><div class="entete">Piège</div>
+        <div class="only-python"><p>Deux.</p></div><div class="only-r"><p>Trois.</p></div></div>
+        </section></main></body></html>"""
+    )
+    chapter = Page("chapters/a.qmd", "chapters/a.html", "", "Titre", "", "", "", True, False)
+    made = html.fromstring(decks.html_of(chapter, page, "<div>$slides</div>"))
+    marked = [(e.tag, e.get("data-langage"), words(e)) for e in made.xpath("//*[@data-langage]")]
+    assert marked == [
+        ("section", "r", "SectionDanslelivreRUn."),
+        ("p", "python", "Deux."),
+        ("p", "r", "Trois."),
+    ]
 
 
 def test_a_deck_opens_from_the_disk(teacher, site_dir):

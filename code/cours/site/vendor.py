@@ -60,8 +60,8 @@ de William Wolberg, Nick Street et Olvi Mangasarian (UCI Machine Learning Reposi
 sous licence {cc_by}.</li>
 <li><code>titanic.csv</code> vient du paquet R <code>titanic</code>, de Paul Hendricks, sous
 <a href="https://creativecommons.org/publicdomain/zero/1.0/deed.fr">CC0</a>.</li>
-<li><code>communes.csv</code>. Source&nbsp;: Insee, recensements de la population de 2012 et de 2018,
-réutilisés selon <a href="https://www.insee.fr/fr/information/2381863">ses conditions</a>.
+<li><code>communes.csv</code>. Source&nbsp;: Insee, recensements de la population de 2012 et
+de 2018, réutilisés selon <a href="https://www.insee.fr/fr/information/2381863">ses conditions</a>.
 Les extraits sont ceux du paquet R <a href="https://github.com/juba/questionr">questionr</a>, de
 Julien Barnier, François Briatte et Joseph Larmarange, sous GPL, version 2 ou suivante, dont la
 version 3 figure plus bas. Nous avons réuni les deux années, choisi et renommé des colonnes, et

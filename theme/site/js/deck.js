@@ -31,6 +31,20 @@
     sizes.observe(figure);
   }
 
+  // reveal.js would count a hidden slide, so those of the other language are taken out.
+  const places = new Map();
+  for (const slide of document.querySelectorAll("section[data-langage]")) {
+    places.set(slide, slide.parentNode.insertBefore(new Comment(), slide));
+  }
+  const followLanguage = () => {
+    const language = document.documentElement.classList.contains("en-r") ? "r" : "python";
+    for (const [slide, place] of places) {
+      if (slide.dataset.langage === language) place.after(slide);
+      else slide.remove();
+    }
+  };
+  followLanguage();
+
   // A remote control sends these keys, which a slider that has the focus would keep.
   addEventListener("keydown", (event) => {
     if (!["PageDown", "PageUp"].includes(event.key)) return;
@@ -65,5 +79,12 @@
   });
   document.fonts.addEventListener("loadingdone", fitCurrent);
   // The language is a class of the root.
-  new MutationObserver(fitCurrent).observe(document.documentElement, { attributeFilter: ["class"] });
+  new MutationObserver(() => {
+    if (!Reveal.isReady()) return;
+    const current = Reveal.getCurrentSlide(), { h } = Reveal.getIndices();
+    followLanguage();
+    Reveal.sync();
+    Reveal.slide(current.isConnected ? Reveal.getSlides().indexOf(current) : h);
+    fitCurrent();
+  }).observe(document.documentElement, { attributeFilter: ["class"] });
 }

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 from html import escape
-from itertools import pairwise
+from itertools import groupby
 from string import Template
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -19,8 +19,12 @@ from cours.site.slides.selection import Slide, outputs, slides
 BETWEEN_SENTENCES = re.compile(r"(?:(?<=[.?!])(?<!\b[A-Z]\.)|(?<=[.?!]\s»)) (?=[A-ZÀ-Ý«]|$)")
 # What an interactive figure brings to its page.
 OF_FIGURES = ".//script[starts-with(@id, 'donnees-') or @src] | .//link[@rel='stylesheet']"
-# Under this ratio of its width to its height, an image is larger with its caption beside it.
-TALL = 1.75
+# What is left of the gate's marks around several blocks.
+MARKS = ".//section/div[not(@class or @id) or @class='fact' or @class='example']"
+# A longer table takes two slides.
+ROWS = 10
+# Ratios of an image's width to its height.
+TALL, WIDE = 1.75, 2.1
 
 
 def _copy(element: Any) -> Any:
@@ -67,13 +71,17 @@ def _outputs(tabs: Any) -> Any:
     return E.div(CLASS("sortie"), *versions)
 
 
-def _is_tall(body: Any) -> bool:
+def _shape(body: Any) -> str:
+    """The class by which deck.css puts the text beside the slide's image, or under it."""
     image = body.find(".//img[@width][@height]")
-    return image is not None and int(image.get("width")) < TALL * int(image.get("height"))
+    if image is None:
+        return ""
+    ratio = int(image.get("width")) / int(image.get("height"))
+    return "haute" if ratio < TALL else "large" if ratio > WIDE else ""
 
 
 def _section(slide: Slide) -> Any:
-    chain = slide.section.xpath("ancestor-or-self::section/*[1]")
+    chain = slide.headings
     blocks = [_copy(block) for block in slide.blocks]
     link = f"#{slide.section.get('id')}"
     if slide.kind in ("piege", "remarque", "exercice"):
@@ -83,8 +91,7 @@ def _section(slide: Slide) -> Any:
     if slide.kind == "resultat":
         blocks[0] = _outputs(blocks[0])
     body = E.div(CLASS("corps"), *blocks)
-    if _is_tall(body):
-        body.set("class", "corps haute")
+    body.set("class", f"corps {_shape(body)}".strip())
     for paragraph in body.xpath("p"):
         _one_sentence_a_line(paragraph)
     for question in body.find_class("question"):
@@ -92,22 +99,59 @@ def _section(slide: Slide) -> Any:
     trail = E.p(CLASS("fil"), E.span() if above is None else _words("span", above))
     trail.append(E.a("Dans le livre", href=link))
     lead = [] if slide.lead is None else [E.div(CLASS("chapeau"), _copy(slide.lead))]
-    return E.section(CLASS(f"diapo-{slide.kind}"), trail, title, *lead, body)
+    section = E.section(CLASS(f"diapo-{slide.kind}"), trail, title, *lead, body)
+    if slide.language:
+        section.set("data-langage", slide.language)
+    return section
 
 
-def _opening(main: Any, chosen: list[Slide]) -> list[Any]:
-    """The goals, and an outline that leads to the first slide of each section."""
+def _sections(main: Any) -> list[Any]:
+    """The goals, an outline that leads to the first slide of each section, and the lesson."""
+    outline, lesson = E.ul(), []
+    for top, group in groupby(slides(main), lambda slide: slide.headings[0]):
+        first, *others = map(_section, group)
+        first.set("id", top.getparent().get("id"))
+        outline.append(E.li(_words("a", top, href=f"#/{first.get('id')}")))
+        lesson += [first, *others]
+
+    def opening(kind: str, title: str, *blocks: Any) -> Any:
+        body = E.div(CLASS("corps"), *blocks)
+        return E.section(CLASS(f"diapo-{kind}"), E.p(CLASS("fil")), E.h2(title), body)
+
     goals = map(_copy, main.find_class("objectifs")[0][1:])
-    tops = [slide.section.xpath("ancestor-or-self::section/h2")[0] for slide in chosen]
-    outline = [
-        E.li(_words("a", top, href=f"#/{rank}"))
-        for rank, (previous, top) in enumerate(pairwise([None, *tops]), start=3)
-        if top is not previous
-    ]
-    return [
-        E.section(CLASS(f"diapo-{kind}"), E.p(CLASS("fil")), E.h2(title), E.div(CLASS("corps"), *b))
-        for kind, title, b in (("texte", "Objectifs", goals), ("plan", "Plan", [E.ul(*outline)]))
-    ]
+    return [opening("texte", "Objectifs", *goals), opening("plan", "Plan", outline), *lesson]
+
+
+def _simplify(main: Any) -> None:
+    """Removes what a slide has no use for, and what would hide a block from `selection`."""
+    # lxml may take what follows a <source> for its content.
+    for narrow_version in main.xpath(".//source"):
+        narrow_version.drop_tag()
+    for note in main.find_class("footnote-ref"):
+        note.drop_tree()
+    # A lazy image would come in after its slide.
+    for image in main.iter("img"):
+        image.attrib.pop("loading", None)
+    for mark in main.xpath(MARKS):
+        mark.drop_tag()
+    for passage in main.xpath(".//div[@class='only-python' or @class='only-r']"):
+        for block in passage.xpath("*"):
+            block.set("data-langage", passage.get("class").removeprefix("only-"))
+        passage.drop_tag()
+    for table in main.xpath(f".//section/*[.//table[count(tbody/tr) > {ROWS}]][not(.//details)]"):
+        _halve(table)
+
+
+def _halve(block: Any) -> None:
+    """Puts the second half of a table's rows in a copy of its block, after it."""
+    second = _copy(block)
+    block.addnext(second)
+    for element in second.xpath("descendant-or-self::*[@id]"):
+        del element.attrib["id"]
+    rows, copies = (each.xpath(".//tbody/tr") for each in (block, second))
+    middle = len(rows) // 2
+    for row in rows[middle:] + copies[:middle]:
+        row.drop_tree()
 
 
 def html_of(page: Page, tree: Any, template: str) -> str:
@@ -125,20 +169,12 @@ def html_of(page: Page, tree: Any, template: str) -> str:
         lines = (html.tostring(each, encoding="unicode", with_tail=False) for each in elements)
         return "\n".join(dict.fromkeys(lines))
 
-    # lxml may take what follows a <source> for its content.
-    for narrow_version in main.xpath(".//source"):
-        narrow_version.drop_tag()
-    for note in main.find_class("footnote-ref"):
-        note.drop_tree()
-    # A lazy image would come in after its slide.
-    for image in main.iter("img"):
-        image.attrib.pop("loading", None)
-    chosen = slides(main)
+    _simplify(main)
     return Template(template).substitute(
         name=escape(name_of(page)),
         label=escape(page.label),
         title=written([_words("h1", main.find(".//h1"))]),
         page=escape(f"../{page.href}"),
-        slides=written([*_opening(main, chosen), *map(_section, chosen)]),
+        slides=written(_sections(main)),
         figures=written([_copy(element) for element in main.xpath(OF_FIGURES)]),
     )

@@ -16,7 +16,7 @@ KINDS = {
     "box": "self::*[@class='piege' or @class='remarque']",
     "exercise": "self::*[@class='exercice']",
     "quiz": "self::*[@class='quiz']",
-    "workshop": "self::*[contains(@class, 'atelier')]",
+    "left out": "self::details | self::*[contains(@class, 'atelier')]",
     "code": "self::*[@class='onglets']",
     "figure": "descendant-or-self::*[starts-with(@id, 'fig-')]//img",
     "table": "descendant-or-self::table",
@@ -39,6 +39,18 @@ class Slide:
     blocks: list[Any]
     # A short paragraph that brings them in.
     lead: Any = None
+
+    @property
+    def headings(self) -> list[Any]:
+        """Its section's, then its subsection's if it is in one."""
+        return list(self.section.xpath("ancestor-or-self::section/*[1]"))
+
+    @property
+    def language(self) -> str:
+        """The one language that all its text is for, or else nothing."""
+        content = [block for block in self.blocks if kind_of(block) not in ("", "code")]
+        found = {block.xpath("string(ancestor-or-self::*/@data-langage)") for block in content}
+        return str(found.pop()) if len(found) == 1 else ""
 
 
 def kind_of(block: Any) -> str:
@@ -66,15 +78,23 @@ def _is_interactive(figure: Any) -> bool:
     return bool(figure.xpath("//script[@id=$data]", data=label.replace("fig-", "donnees-", 1)))
 
 
+def _reads_a_result(tabs: Any) -> bool:
+    """Whether the paragraph after this code quotes a value, or has an output to read."""
+    after = tabs.getnext()
+    if after is None or kind_of(after) != "paragraph":
+        return False
+    return bool(after.find_class("chiffre") or outputs(tabs))
+
+
 def _is_for_a_slide(paragraph: Any, before: str, after: str) -> bool:
-    """Whether it opens a section, defines a term, reads a result, or brings in what follows."""
+    """Whether it opens a section, defines or stresses something, or goes with its neighbour."""
     return bool(
-        before == "heading"
-        or paragraph.find_class("terme")
-        or (before == "code" and paragraph.find_class("chiffre"))
-        or (before == "code" and paragraph.xpath("preceding-sibling::*[1]//img"))
-        or (before == "formula" and paragraph.find_class("math"))
+        before in ("heading", "formula")
         or after in ("formula", "list")
+        or paragraph.get("data-langage")
+        or paragraph.xpath(".//strong | .//*[@class='terme']")
+        or (before == "code" and _reads_a_result(paragraph.getprevious()))
+        or (after == "code" and _reads_a_result(paragraph.getnext()))
         or (after == "figure" and _is_interactive(paragraph.getnext()))
     )
 
@@ -89,10 +109,11 @@ def _size(block: Any) -> int:
 
 
 def _pages(blocks: list[Any]) -> Iterator[list[Any]]:
-    """Fills slides in order. A formula or a list stays with the paragraph that brings it in."""
+    """Fills slides in order. A sentence stays with the formula or the list that it holds."""
     units: list[list[Any]] = []
     for block in blocks:
-        if units and kind_of(block) in ("formula", "list"):
+        ends_a_sentence = (block.text or "")[:1].islower()
+        if units and (kind_of(block) in ("formula", "list") or ends_a_sentence):
             units[-1].append(block)
         else:
             units.append([block])
