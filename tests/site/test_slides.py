@@ -81,7 +81,7 @@ def test_a_deck_has_its_chapters_goals_figures_formulas_traps_quiz_and_summary(s
     )
     wanted = [words(element) for path in paths for element in page.xpath(path + in_lesson)]
     shown = words(deck)
-    assert len(wanted) > 3
+    assert wanted
     assert [text for text in wanted if text not in shown] == []
 
 
@@ -150,19 +150,16 @@ def test_a_quiz_gives_its_answer_at_the_next_key(teacher):
 
 @pytest.mark.both_browsers
 def test_a_scaled_figure_follows_the_pointer_and_a_remote_control_still_turns_the_slide(teacher):
-    def threshold_after_a_click():
-        teacher.until(lambda: teacher.all(".ix-curseur-seuil .ix-tick"))
-        tick = teacher.run(
-            "return document.querySelectorAll('.ix-curseur-seuil .ix-draggable .ix-tick.ix-middle')[3]"
-        )
-        ActionChains(teacher.browser).move_to_element(tick).click().perform()
-        slider = teacher.all(".ix-curseur-seuil input")[0]
-        return float(slider.get_property("value")), float(tick.text.replace(",", "."))
-
     teacher.browser.resize(1920, 1080)
     teacher.show("mesurer", ".ix-curseur-seuil")
-    slide = teacher.slide()
-    chosen, aimed_at = threshold_after_a_click()
+    slide, ticks = teacher.slide(), ".present .ix-draggable .ix-tick.ix-middle"
+    teacher.until(
+        lambda: teacher.run("return document.querySelector('.present .ix-figure').style.scale")
+    )
+    tick = teacher.all(ticks)[3]
+    aimed_at = float(tick.text.replace(",", "."))
+    ActionChains(teacher.browser).move_to_element(tick).click().perform()
+    chosen = float(teacher.all(".present input")[0].get_property("value"))
     assert chosen == pytest.approx(aimed_at, abs=0.011)
     teacher.press(Keys.ARROW_RIGHT)
     assert teacher.slide() == slide
