@@ -60,7 +60,7 @@ def _label(fence: str, exercise: str) -> Cell | None:
     if _exercise((fence,)):
         return Cell("heading", f"### {exercise} : {title} ({_attribute(fence, 'niveau')})")
     if SOLUTION in fence:
-        return Cell("heading", f"#### Corrigé de l'{exercise.lower()}")
+        return Cell("heading", f"#### Corrigé de l'{exercise[0].lower()}{exercise[1:]}")
     box = next((label for name, label in (BOXES | LISTS).items() if name in fence), "")
     return Cell("text", f"**{box} : {title}**" if title else f"**{box}**") if box else None
 
