@@ -69,7 +69,7 @@ def test_every_heading_and_warning_is_kept_in_the_chapters_order(text, stem):
     for name in (f"{stem}.ipynb", f"{stem}.qmd"):
         prose = CODE.sub("", text(name))
         found = re.findall(
-            r"^(##+) (?!(?:Exercice|Atelier) \d)(?:\d+\.\d+ )?(.+)", prose, re.MULTILINE
+            r"^(##+) (?!(?:Exercice|Atelier) \w+\.\d)(?:\w+\.\d+ )?(.+)", prose, re.MULTILINE
         )
         assert found == headings
         assert "vous saurez" in prose
