@@ -90,7 +90,7 @@ def _is_for_a_slide(paragraph: Any, before: str, after: str) -> bool:
     """Whether it opens a section, defines or stresses something, or goes with its neighbour."""
     return bool(
         before in ("heading", "formula")
-        or after in ("formula", "list")
+        or after in ("formula", "list", "table")
         or paragraph.get("data-langage")
         or paragraph.xpath(".//strong | .//*[@class='terme']")
         or (before == "code" and _reads_a_result(paragraph.getprevious()))
