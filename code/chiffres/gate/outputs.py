@@ -99,7 +99,8 @@ def _match_renamed(outputs: list[Output], left: list[list[str]]) -> None:
 
 def _images(output: Output) -> Iterator[tuple[str, bytes]]:
     """The suffix and the content of each picture that the chunk shows in the first format."""
-    events = output.book.events.get(output.chunk, [])
+    book, chunk = output.book, output.chunk
+    events = [*book.events.get(chunk, []), *book.drawn_in_r.get(chunk, [])]
     for event in (event for event in events if event["type"] == "knitted"):
         for name, data in dict(event["layouts"][0].get("files") or {}).items():
             if "_files/figure-" in name:

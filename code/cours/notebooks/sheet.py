@@ -60,7 +60,7 @@ def _label(fence: str, exercise: str) -> Cell | None:
     if _exercise((fence,)):
         return Cell("heading", f"### {exercise} : {title} ({_attribute(fence, 'niveau')})")
     if SOLUTION in fence:
-        return Cell("heading", f"#### Corrigé de l'{exercise.lower()}")
+        return Cell("heading", f"#### Corrigé de l'{exercise[0].lower()}{exercise[1:]}")
     box = next((label for name, label in (BOXES | LISTS).items() if name in fence), "")
     return Cell("text", f"**{box} : {title}**" if title else f"**{box}**") if box else None
 
@@ -88,7 +88,10 @@ def _blocks(chapter: Chapter, reader: Reader) -> list[Block]:
             is_left_out = title in LEFT_OUT or (is_left_out and len(marks) > 2)
             rank = reader.references.get(f"{chapter.name}#{title}", "")
             if marks == "#":
-                number, rank = rank, f"Chapitre {rank}." if rank else ""
+                number, rank = (
+                    rank,
+                    rank and f"{'Annexe' if rank.isalpha() else 'Chapitre'} {rank}.",
+                )
             if not is_left_out:
                 blocks.append(
                     Block(Cell("heading", " ".join(filter(None, (marks, rank, title)))), divs)

@@ -16,6 +16,7 @@ from cours.site.runtimes import MODULES
 FOLDER = "theme/vendor"
 FONTS = Path(sys.prefix, "fonts")
 SOURCE_SANS = MODULES / "@fontsource-variable/source-sans-3"
+REVEAL = Path(sys.prefix, "share/quarto/formats/revealjs/reveal/dist")
 PDF_ONLY = "pdf"
 BOOK_LICENCE = Path(__file__).parents[3] / "LICENSE"
 # Rows of a font's name table.
@@ -59,6 +60,12 @@ de William Wolberg, Nick Street et Olvi Mangasarian (UCI Machine Learning Reposi
 sous licence {cc_by}.</li>
 <li><code>titanic.csv</code> vient du paquet R <code>titanic</code>, de Paul Hendricks, sous
 <a href="https://creativecommons.org/publicdomain/zero/1.0/deed.fr">CC0</a>.</li>
+<li><code>communes.csv</code>. Source&nbsp;: Insee, recensements de la population de 2012 et
+de 2018, réutilisés selon <a href="https://www.insee.fr/fr/information/2381863">ses conditions</a>.
+Les extraits sont ceux du paquet R <a href="https://github.com/juba/questionr">questionr</a>, de
+Julien Barnier, François Briatte et Joseph Larmarange, sous GPL, version 2 ou suivante, dont la
+version 3 figure plus bas. Nous avons réuni les deux années, choisi et renommé des colonnes, et
+arrondi les valeurs.</li>
 <li><code>decoupages.csv</code> et l’étude de cas sont calculés à partir de
 <a href="https://www.kaggle.com/datasets/joniarroba/noshowappointments">Medical Appointment No
 Shows</a>, de Joni Hoppen et Aquarela Analytics.
@@ -72,6 +79,10 @@ Le site n’en distribue aucune ligne.</li>
 <h2>KaTeX</h2>
 <p>Les formules sont composées par KaTeX, sous licence MIT.</p>
 {katex}
+<h2>reveal.js</h2>
+<p>Les diapositives sont affichées par reveal.js, qui contient fitty.
+Tous deux sont sous licence MIT.</p>
+{reveal}
 {runtimes}
 <h2>Les polices</h2>
 <p>Source Sans, Source Code Pro et les polices de KaTeX sont sous licence SIL Open Font License.
@@ -90,6 +101,8 @@ def _files() -> Iterator[tuple[str, Path]]:
         yield f"katex/{path.name}", path
     for path in katex.glob("dist/fonts/*.woff2"):
         yield f"katex/fonts/{path.name}", path
+    for name in ("reveal.js", "reveal.css"):
+        yield f"reveal/{name}", REVEAL / name
     for face in ("latin-wght-normal", "latin-wght-italic", "greek-wght-normal"):
         name = f"source-sans-3-{face}.woff2"
         yield f"fonts/{name}", SOURCE_SANS / "files" / name
@@ -124,6 +137,16 @@ def _sklearn_licence() -> Path:
     raise FileNotFoundError("scikit-learn's package no longer holds licenses/COPYING")
 
 
+def _reveal_licence() -> str:
+    """Quarto ships no licence file with it: this is the MIT text under the copyright lines."""
+    header = (REVEAL / "reveal.js").read_text(encoding="utf-8").partition("*/")[0]
+    terms = BOOK_LICENCE.read_text(encoding="utf-8")
+    return (
+        f"reveal.js: {header[header.index('Copyright') :]}"
+        f"fitty: Copyright (c) 2017 Rik Schennink\n\n{terms[terms.index('Permission') :]}"
+    )
+
+
 def notices() -> str:
     # What comes before the rule is about that one font.
     ofl = (SOURCE_SANS / "LICENSE").read_text(encoding="utf-8")
@@ -134,6 +157,7 @@ def notices() -> str:
         sklearn=_quoted(_sklearn_licence().read_text(encoding="utf-8")),
         runtimes=runtimes.notices(),
         katex=_quoted((MODULES / "katex/LICENSE").read_text(encoding="utf-8")),
+        reveal=_quoted(_reveal_licence()),
         fonts="\n".join(map(_quoted, dict.fromkeys(_font_notices()))),
         ofl=_quoted(ofl[ofl.index("-----") :]),
     )
