@@ -60,7 +60,7 @@ class Versions:
 
     @property
     def r_home(self) -> str:
-        """The folder of the R on the PATH, or an empty string. Its own library always comes last."""
+        """The folder of the R on the PATH, or an empty string. Its own library comes last."""
         return str(Path(self._r_libraries[-1]).parent) if self._r_libraries else ""
 
     def _r_version(self, package: str) -> str:

@@ -3,7 +3,18 @@
 import os
 
 from chiffres import Book, Project
-from cours.site import drills, formulas, plan, practice, progress, runtimes, search, slides, sources, vendor
+from cours.site import (
+    drills,
+    formulas,
+    plan,
+    practice,
+    progress,
+    runtimes,
+    search,
+    slides,
+    sources,
+    vendor,
+)
 
 
 def prepare(book: Book) -> None:
