@@ -52,6 +52,9 @@ class _Account:
         """Whether the chapter accounts for one more of this numeral."""
         if self.known is None or key in self.known or (is_in_table and key in self.in_tables):
             return True
+        # A value in percent may be quoted as a number, with its sign typed after it.
+        if self.values[key] <= 0:
+            key = key.removesuffix("%")
         self.values[key] -= 1
         return self.values[key] >= 0
 
