@@ -127,15 +127,18 @@ class WarmRows:
         self._reworded("prose", lambda side, edit: side.after([edit]))
 
     def _chunks_of(self, target: Target) -> dict[str, float]:
-        """Jupyter runs the whole chapter after any edit to its code, so one run serves both."""
+        """The first edit at each place, as the rows `first` and `first-r`, then repeated edits.
+
+        Jupyter runs the whole chapter after any edit to its code, so its runs serve all four rows.
+        """
         edits = {row: edit for row, edit in target.chunks.items() if row in self.rows}
-        ours: dict[str, list[Cost]] = {row: [] for row in edits}
+        ours = {row.replace("chunk", "first"): [self.ours.after([e])] for row, e in edits.items()}
         stock = []
         for _ in range(self.repeat):
             for row, edit in edits.items():
-                ours[row].append(self.ours.after([edit]))
+                ours.setdefault(row, []).append(self.ours.after([edit]))
             stock.append(self.stock.after(list(edits.values())))
-        return {row: self.results.compare(row, target.chapter, ours[row], stock) for row in edits}
+        return {row: self.results.compare(row, target.chapter, ours[row], stock) for row in ours}
 
     def chunks(self) -> None:
         heaviest, middle = self.targets
