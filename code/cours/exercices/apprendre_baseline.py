@@ -15,7 +15,8 @@ def draw(chance: Random) -> Values:
     erreurs = n_test - justes + chance.choice([-1, 1]) * chance.randrange(3, 13)
     require(erreurs >= 5)
     baseline, exactitude = justes / n_test, 1 - erreurs / n_test
-    avance = 100 * (exactitude - baseline)
+    sur_cent, baseline_sur_cent = 100 * exactitude, 100 * baseline
+    avance = sur_cent - baseline_sur_cent
     return locals()
 
 
@@ -44,7 +45,7 @@ On le compare à la baseline de la classe majoritaire.
             "Quelle est son exactitude sur le jeu de test ?",
             "Elle a raison pour les <<justes>> courriels du jeu de test qui sont de cette classe : $<<justes>> / <<n_test>> <<baseline|equals>>$. Sa réponse vient de l'apprentissage, mais sa note vient du test.",
             points=2,
-            partial="Un point si la part de cette classe est prise dans le jeu d'apprentissage.",
+            partial="Un point si la part de cette classe est prise, à tort, dans le jeu d'apprentissage.",
         ),
         Question(
             "exactitude",
@@ -54,7 +55,7 @@ On le compare à la baseline de la classe majoritaire.
         Question(
             "avance",
             "Quelle est l'avance du filtre sur la baseline, en points de pourcentage ? Un retard se compte négativement.",
-            "Le filtre obtient <<exactitude|percent>>, et la baseline <<baseline|percent>>. <% if avance > 0 %>Seule la différence mesure l'apport du modèle.<% else %>Malgré une exactitude flatteuse, il fait moins bien qu'une règle qui ne lit aucun courriel.<% endif %>",
+            "Le filtre obtient <<exactitude|percent>>, et la baseline <<baseline|percent>> : $<<sur_cent>> - <<baseline_sur_cent>> = <<avance>>$. <% if avance > 0 %>Seule la différence mesure l'apport du modèle.<% else %>Malgré une exactitude flatteuse, il fait moins bien qu'une règle qui ne lit aucun courriel.<% endif %>",
             decimals=1,
         ),
     ],

@@ -49,7 +49,14 @@ Le jeu de test en compte <<n_test>> autres, dont <<absents>> manqués.
         Question(
             "par_coeur",
             "Quel arbre a le plus appris par cœur ?",
-            "De l'apprentissage au test, l'exactitude perd <% for e in ecarts %><<e|rounded>> pour <<noms[loop.index0]>><% if not loop.last %>, <% endif %><% endfor %>. L'arbre <<par_coeur>> connaît ses exemples, mais généralise mal.",
+            """
+Les deux jeux n'ont pas la même taille : on compare donc des taux d'erreur, celui du test moins celui de l'apprentissage.
+
+%% for arbre, t, a, ecart in zip(noms, test, appris, ecarts)
+- Arbre <<arbre>> : $<<t>> / <<n_test>> - <<a>> / <<n_appris>> <<ecart|equals>>$.
+<% endfor %>
+L'arbre <<par_coeur>> a le plus grand écart : il connaît ses exemples, mais généralise mal.
+""",
             options=named("L'arbre", "ABC"),
         ),
         Question(

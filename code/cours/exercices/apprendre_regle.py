@@ -17,6 +17,7 @@ def draw(chance: Random) -> Values:
     trouves = [nom for nom in signales if nom not in erreurs]
     n, alertes, n_trouves, absents = len(noms), len(signales), len(trouves), sum(y)
     require(2 <= alertes <= 6, 2 <= absents <= 4, 1 <= len(erreurs) <= 4, trouves)
+    require(len(erreurs) != absents)
     exactitude, baseline = 1 - len(erreurs) / n, 1 - absents / n
     return locals()
 
@@ -33,7 +34,7 @@ Voici son jeu de test, où $1$ veut dire « oui ».
 
 | Rendez-vous | <<noms|joined>> |
 |:--|--:|--:|--:|--:|--:|--:|--:|--:|
-| Délai | <<delais|joined>> |
+| Délai, en jours | <<delais|joined>> |
 | Déjà absent | <<deja|joined>> |
 | Absent | <<y|joined>> |
 """,
@@ -46,14 +47,14 @@ Voici son jeu de test, où $1$ veut dire « oui ».
         ),
         Question(
             "n_trouves",
-            "Combien de vrais absents trouve-t-il ?",
+            "Parmi les absences qu'il prédit, combien ont vraiment eu lieu ?",
             "Parmi les rendez-vous signalés, on garde ceux qui ont vraiment été manqués : <<trouves|listed>>.",
             decimals=0,
         ),
         Question(
             "exactitude",
-            "Quelle est son exactitude ?",
-            r"Une prédiction est juste quand elle égale la cible, que le patient soit venu ou non. L'arbre ne se trompe que sur <<erreurs|listed>>, d'où $<<n - erreurs|length>> / <<n>> <<exactitude|equals>>$.",
+            "Quelle est l'exactitude de l'arbre ?",
+            r"Une prédiction est juste quand elle égale la cible, que le patient soit venu ou non. L'arbre se trompe sur <<erreurs|listed>>, d'où $<<n - erreurs|length>> / <<n>> <<exactitude|equals>>$.",
             points=2,
             partial="Un point pour la liste des erreurs.",
         ),

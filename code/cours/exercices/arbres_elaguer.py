@@ -52,7 +52,7 @@ Pour élaguer, on fait payer chaque feuille un prix $\alpha = <<alpha>>$, compt�
         Question(
             "exactitude",
             "Quelle est l'exactitude d'apprentissage de l'arbre gardé ?",
-            "Elle vaut $1 - <<erreurs[meilleur]>> / <<n>> <<exactitude|equals>>$. Elle ne permet pas de choisir le prix, puisqu'elle préfère toujours le plus grand arbre : il y faut une validation.",
+            "Elle vaut $1 - <<erreurs[meilleur]>> / <<n>> <<exactitude|equals>>$. Elle préfère toujours le plus grand arbre : c'est donc en validation que l'on choisit le prix.",
         ),
         Question(
             "bascule",

@@ -59,21 +59,22 @@ Les seuils essayés sont à mi-chemin entre deux valeurs consécutives.
             "Quel est le gain de la coupure au seuil de <<seuils[0]>> jours ?",
             r"""
 La part des absents vaut $<<gauches[0]|joined("/")>>$ à gauche et $<<droites[0]|joined("/")>>$ à droite, d'où $G_g <<enfants[0][0]|equals(4)>>$ et $G_d <<enfants[0][1]|equals(4)>>$.
-$$\text{gain} = <<racine>> - \frac{<<gauches[0][1]>>}{<<n>>} G_g - \frac{<<droites[0][1]>>}{<<n>>} G_d <<gain|equals>>.$$
+$$\text{gain} = <<racine>> - \frac{<<gauches[0][1]>>}{<<n>>} G_g - \frac{<<droites[0][1]>>}{<<n>>} G_d <<gain|equals(4)>>.$$
 """,
+            decimals=4,
             points=2,
             partial="Un point pour les indices des deux enfants.",
         ),
         Question(
             "seuil",
             "Quel seuil la souche retient-elle ?",
-            """Au seuil de <<seuils[1]>> jours, les parts d'absents sont $<<gauches[1]|joined("/")>>$ et $<<droites[1]|joined("/")>>$, et le même calcul donne un gain d'environ <<gains[1]|rounded>>. On garde le seuil du plus grand gain.""",
+            r"""Au seuil de <<seuils[1]>> jours, les parts d'absents sont $<<gauches[1]|joined("/")>>$ et $<<droites[1]|joined("/")>>$, d'où $G_g <<enfants[1][0]|equals(4)>>$ et $G_d <<enfants[1][1]|equals(4)>>$. Le même calcul donne $\text{gain} <<gains[1]|equals(4)>>$. On garde le seuil du plus grand gain.""",
             decimals=1,
         ),
         Question(
             "p",
-            "Quelle probabilité d'absence donne-t-elle à un délai de <<nouveau>> jours ?",
-            """Ce rendez-vous descend à <% if nouveau < seuil %>gauche<% else %>droite<% endif %>, dans une feuille où la part des absents vaut $<<feuille|joined("/")>> <<p|equals>>$.""",
+            "Quelle probabilité d'absence la souche retenue donne-t-elle à un délai de <<nouveau>> jours ?",
+            """Le seuil étant de <<seuil>> jours, ce rendez-vous descend à <% if nouveau < seuil %>gauche<% else %>droite<% endif %>, dans une feuille où la part des absents vaut $<<feuille|joined("/")>> <<p|equals>>$.""",
         ),
     ],
 )

@@ -25,7 +25,7 @@ EXERCISE = Exercise(
     minutes=9,
     draw=draw,
     statement="""
-Sur un jeu de validation, un modèle n'annonce que trois probabilités d'absence, qui forment trois groupes.
+Sur un jeu de validation, un modèle n'annonce que trois probabilités d'absence, et l'on groupe les rendez-vous selon celle qu'ils reçoivent.
 Dans le jeu d'apprentissage, le taux d'absence était de <<taux|percent>>.
 
 | Groupe | <<noms|joined>> |
@@ -64,7 +64,7 @@ La moyenne sur tous les rendez-vous vaut $<<couts|sum>> / <<n>> <<brier|equals>>
             "baseline",
             "Quel est celui de la baseline, sur ces mêmes rendez-vous ?",
             r"""
-Elle annonce à tous le taux d'absence du jeu d'apprentissage :
+Elle annonce le taux d'absence du jeu d'apprentissage à tous, aux <<total>> absents comme aux <<n - total>> présents :
 $$\frac{<<total>> \times <<1 - taux>>^2 + <<n - total>> \times <<taux>>^2}{<<n>>} <<baseline|equals>>.$$
 Le score le plus bas est le meilleur.
 """,

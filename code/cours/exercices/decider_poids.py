@@ -22,16 +22,16 @@ EXERCISE = Exercise(
     minutes=7,
     draw=draw,
     statement="""
-Une régression logistique a appris sur <<absents>> absents et <<presents>> présents, avec des poids qui font peser autant, au total, les deux classes.
+Une régression logistique a appris sur <<absents>> absents et <<presents>> présents, avec des poids qui donnent la même importance aux deux classes.
 On admet que ces poids multiplient toutes les cotes par un même facteur $w$.
 Le modèle pondéré donne à un patient une probabilité d'absence de <<gonflee>>.
-D'après les coûts, un appel vaut son prix à partir d'un vrai risque de <<seuil>>.
+D'après les coûts, il est rentable d'appeler un patient à partir d'un vrai risque de <<seuil>>.
 """,
     questions=[
         Question(
             "w",
             "Que vaut $w$ ?",
-            "C'est le poids d'un absent divisé par celui d'un présent. Pour égaler les deux classes, il faut $w = <<presents>> / <<absents>> = <<w>>$.",
+            "C'est le poids d'un absent divisé par celui d'un présent. Pour que les deux classes pèsent autant, il faut $w = <<presents>> / <<absents>> = <<w>>$.",
             decimals=0,
         ),
         Question(

@@ -41,7 +41,7 @@ Voici les probabilités d'absence, bien calibrées, des patients de demain.
         Question(
             "seuil",
             "À partir de quelle probabilité un appel vaut-il son prix ?",
-            r"Le gain espéré s'annule en $s = c / (r \, C) = <<c>> / (<<r>> \times <<perte>>) <<seuil|equals>>$.",
+            r"Au seuil $s$, le gain espéré est nul : $s \times <<r>> \times <<perte>> - <<c>> = 0$, d'où $s = <<c>> / (<<r>> \times <<perte>>) <<seuil|equals>>$.",
             points=2,
             partial="Un point pour l'équation qui annule le gain espéré.",
         ),

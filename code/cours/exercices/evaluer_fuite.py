@@ -14,6 +14,7 @@ def draw(chance: Random) -> Values:
     revus = [patient for patient in test if patient in appris]
     n_revus = len(revus)
     historique, rang = [chance.randint(0, 1) for _ in range(8)], chance.randint(4, 7)
+    ordinal = {4: "quatrième", 5: "cinquième", 6: "sixième", 7: "septième"}[rang]
     passe = historique[: rang - 1]
     honnete, fuite = mean(passe), mean(historique)
     require(1 <= n_revus <= 5, 0 < honnete < 1, abs(honnete - fuite) > 0.04)
@@ -29,8 +30,11 @@ Un modèle doit prédire, la veille, l'absence de patients **que le cabinet n'a 
 Dans le tableau `rdv`, un même patient occupe plusieurs lignes.
 On y trouve son `age`, la `distance` de son domicile, le `delai` et l'`heure` du rendez-vous, la `duree` de la consultation et le montant de sa `facture`.
 Ce programme affiche l'exactitude qui sera publiée.
+Il n'est pas nécessaire de connaître son modèle, dont `k` est le seul réglage.
 
 ::: only-python
+À l'étape B, `a` et `t` reçoivent les numéros des lignes d'apprentissage et de test ; avec `groups`, un groupe reste entier.
+
 ```python
 # Étape A
 variables = ["age", "delai", "<<colonne>>"]
@@ -112,18 +116,18 @@ Trois réglages sont notés sur le jeu de test, et seul le meilleur est publié 
         ),
         Question(
             "n_revus",
-            """Dans un autre découpage, les lignes d'apprentissage sont celles des patients <<appris|joined(", ")>>, et les lignes de test celles de <<test|joined(", ")>>. Combien de lignes de test concernent un patient déjà vu ?""",
-            "On compte des lignes, et non des patients : <<revus|listed>>. Un découpage par groupe n'en laisserait aucune.",
+            """Dans un autre découpage, les lignes d'apprentissage sont celles des patients <<appris|joined(", ")>>, et les lignes de test celles de <<test|joined(", ")>>. Combien de lignes de test concernent un patient qui figure aussi dans l'apprentissage ?""",
+            "On compte des lignes, et non des patients. <% if n_revus > 1 %>Ce sont les lignes notées<% else %>C'est la ligne notée<% endif %> <<revus|listed>>. Un découpage par groupe n'en laisserait aucune.",
             decimals=0,
         ),
         Question(
             "fuite",
-            """Un second modèle, destiné aux habitués, utilise le taux d'absence du patient. Voici, dans l'ordre, les rendez-vous de l'un d'eux, où $1$ note une absence : <<historique|joined(", ")>>. Que vaut ce taux, calculé sur tout le fichier ?""",
+            """Un second modèle, destiné aux habitués, utilise le taux d'absence du patient. Voici, dans l'ordre, les rendez-vous de l'un d'eux, où $1$ note une absence : <<historique|joined(", ")>>. Que vaut ce taux, calculé sur tous ses rendez-vous ?""",
             "Il vaut $<<historique|sum>> / <<historique|length>> <<fuite|equals>>$. Il compte le rendez-vous à prédire, et même les suivants : c'est une fuite par le futur.",
         ),
         Question(
             "honnete",
-            "Que doit-il valoir, sans fuite, pour prédire le rendez-vous numéro <<rang>> de ce patient ?",
+            "Que doit-il valoir, sans fuite, pour prédire le <<ordinal>> rendez-vous de ce patient ?",
             "La veille, on ne connaît que les <<passe|length>> rendez-vous précédents : $<<passe|sum>> / <<passe|length>> <<honnete|equals>>$.",
         ),
     ],

@@ -25,7 +25,7 @@ EXERCISE = Exercise(
     minutes=6,
     draw=draw,
     statement="""
-Sur un jeu de test de <<n>> lignes indépendantes, un modèle en classe bien <<justes>>.
+Sur un jeu de test de <<n>> lignes indépendantes, un modèle fait <<justes>> prédictions justes.
 On prend pour marge d'erreur deux erreurs types.
 """,
     questions=[

@@ -27,7 +27,7 @@ EXERCISE = Exercise(
     minutes=8,
     draw=draw,
     statement=r"""
-AdaBoost apprend sur <<n>> lignes, qui pèsent d'abord un chacune.
+AdaBoost apprend sur <<n>> lignes, qui ont d'abord toutes un poids de $1$.
 Une souche d'erreur pondérée $e$ reçoit la voix $\alpha = \ln \frac{1 - e}{e}$, puis le poids des lignes qu'elle a ratées est multiplié par $\frac{1 - e}{e}$.
 La première souche rate <<rates>> lignes.
 La deuxième rate <<lourdes>> de ces lignes, et <<legeres>> autres.
@@ -55,7 +55,7 @@ La deuxième rate <<lourdes>> de ces lignes, et <<legeres>> autres.
         Question(
             "classe",
             "Pour un nouvel individu, la première souche prédit la classe <<avis>>, et la deuxième l'autre classe. Que prédit leur vote ?",
-            "La deuxième a une voix d'environ <<voix2|rounded(2)>>, contre <<voix1|rounded(2)>> pour la première. La plus forte l'emporte.",
+            r"Avec l'erreur de la question précédente, la deuxième a pour voix $\ln \frac{1 - e}{e} <<voix2|equals(2)>>$, contre <<voix1|rounded(2)>> pour la première. La plus forte l'emporte.",
             options=named("La classe", "01"),
         ),
     ],

@@ -26,8 +26,8 @@ EXERCISE = Exercise(
     minutes=8,
     draw=draw,
     statement=r"""
-Les deux classes étant aussi fréquentes, un gradient boosting part d'un score $F$ nul pour toutes les lignes.
-Il ajuste une souche sur les résidus $y - p$, et chaque feuille contient leur moyenne.
+Les deux classes ayant le même effectif, un gradient boosting part d'un score $F$ nul pour toutes les lignes.
+Il ajuste une souche sur les résidus $y - p$, et chaque feuille contient la moyenne des résidus de ses lignes.
 Le taux d'apprentissage est $\eta = <<eta>>$.
 
 | Feuille | Positifs | Négatifs |
@@ -54,7 +54,7 @@ Le taux d'apprentissage est $\eta = <<eta>>$.
         Question(
             "residu",
             "Quel sera, au tour suivant, le résidu d'un <% if y %>positif<% else %>négatif<% endif %> de la feuille **droite** ?",
-            r"Cette feuille contient $(<<oui_d>> - <<non_d>>) \times <<depart>> / <<n_d>> <<h_d|equals>>$. Le score devient $F <<(eta * h_d)|equals(4)>>$, et la probabilité $p <<p_d|equals>>$. Le résidu vaut $<<y>> - p <<residu|equals>>$.",
+            r"Cette feuille contient $(<<oui_d>> - <<non_d>>) \times <<depart>> / <<n_d>> <<h_d|equals>>$. Le score devient $F = <<eta>> \times <<h_d|factor>> <<(eta * h_d)|equals(4)>>$, et la probabilité $p <<p_d|equals>>$. Le résidu vaut $<<y>> - p <<residu|equals>>$.",
             points=2,
             partial="Un point pour la probabilité de la feuille droite.",
         ),

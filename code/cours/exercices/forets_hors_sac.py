@@ -48,12 +48,12 @@ La dernière donne la vérité.
         Question(
             "part",
             "Quelle part des cinq arbres vote pour la classe $1$ sur la tumeur <<noms[autre]>> ?",
-            "On lit sa colonne, sans la dernière ligne : $<<pour>> / <<sacs|length>> <<part|equals>>$. Ce vote est flatté, car des arbres ont appris sur cette tumeur.",
+            "On lit sa colonne, sans la dernière ligne : $<<pour>> / <<sacs|length>> <<part|equals>>$. Ce vote ne dit pas si la forêt généralise, car des arbres ont appris sur cette tumeur.",
         ),
         Question(
             "n_juges",
             "Pour combien d'arbres la tumeur <<noms[autre]>> est-elle hors sac ?",
-            "On compte les sacs où la lettre <<noms[autre]>> ne figure pas.",
+            """On compte les sacs où la lettre <<noms[autre]>> ne figure pas : <% for t in juges[autre] %>« <<sacs[t]|joined(" ")>> »<% if not loop.last %>, <% endif %><% endfor %>.""",
             decimals=0,
         ),
         Question(
@@ -64,7 +64,17 @@ La dernière donne la vérité.
         Question(
             "erreur",
             "Quel est le taux d'erreur hors sac de cette forêt, qui vote à la majorité ?",
-            "De A à E, les votes hors sac donnent <<votes|listed>>. Ils se trompent sur <<rates|listed>>, d'où $<<rates|length>> / <<noms|length>> <<erreur|equals>>$.",
+            """
+Chaque tumeur est prédite par les seuls arbres qui ne l'ont pas vue.
+
+| Tumeur | Votes hors sac | Majorité | Classe |
+|:--|:--|--:|--:|
+%% for nom, avis, vote, vraie in zip(noms, voix, votes, y)
+| <<nom>> | <<avis|joined(", ")>> | <<vote>> | <<vraie>> |
+%% endfor
+
+La majorité se trompe sur <<rates|listed>>, d'où $<<rates|length>> / <<noms|length>> <<erreur|equals>>$.
+""",
             points=2,
             partial="Un point pour les cinq prédictions hors sac.",
         ),

@@ -49,7 +49,7 @@ On lui présente une fleur pour laquelle $x = <<x>>$.
         Question(
             "p",
             "Quelle probabilité donne-t-il à l'espèce <<noms[rang]>> ?",
-            r"$$p = \frac{e^{<<score>>}}{e^{<<z[0]>>} + e^{<<z[1]>>} + e^{<<z[2]>>}} \approx \frac{<<poids[rang]|rounded>>}{<<poids|sum|rounded>>} <<p|equals>>.$$",
+            r"Le softmax divise l'exponentielle de son score par la somme des trois exponentielles : $$p = \frac{e^{<<score>>}}{e^{<<z[0]>>} + e^{<<z[1]>>} + e^{<<z[2]>>}} \approx \frac{<<poids[rang]|rounded>>}{<<poids|sum|rounded>>} <<p|equals>>.$$",
             points=2,
             partial="Un point pour les trois exponentielles.",
         ),

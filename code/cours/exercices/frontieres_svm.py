@@ -22,7 +22,7 @@ EXERCISE = Exercise(
     minutes=8,
     draw=draw,
     statement="""
-Une SVM linéaire sépare deux classes sans erreur, et sa bande est vide.
+Une SVM linéaire sépare deux classes sans erreur, et aucun point d'apprentissage n'entre dans sa bande.
 Elle n'a que deux vecteurs de support : A, qui est positif, et B, qui est négatif.
 On veut classer le point M.
 
@@ -41,7 +41,7 @@ On veut classer le point M.
         Question(
             "classe",
             "Quelle classe cette SVM prédit-elle pour M ?",
-            "La frontière est à égale distance de A et de B, et M prend la classe du plus proche. Le carré de sa distance vaut <<am>> pour A, et <<bm>> pour B.",
+            "La frontière est à égale distance de A et de B, et M prend la classe du plus proche. Le carré de sa distance vaut $<<(m[0] - a[0])|abs>>^2 + <<(m[1] - a[1])|abs>>^2 = <<am>>$ pour A, et $<<(m[0] - b[0])|abs>>^2 + <<(m[1] - b[1])|abs>>^2 = <<bm>>$ pour B.",
             options={"positive": "La classe positive", "négative": "La classe négative"},
         ),
         Question(

@@ -36,20 +36,20 @@ Sauf à la dernière question, on ne lisse pas.
     questions=[
         Question(
             "a_priori",
-            "Quelle est la cote a priori d'un courriel indésirable ?",
-            "Une cote divise les chances pour par les chances contre : $<<n1>> / <<n0>> <<a_priori|equals>>$.",
+            "Quelle est la cote a priori de la classe « indésirable » ?",
+            "Avant tout indice, la cote est le nombre des indésirables divisé par celui des légitimes : $<<n1>> / <<n0>> <<a_priori|equals>>$.",
         ),
         Question(
             "r_lien",
             "Quel est le rapport de vraisemblance de l'indice « avec un lien » ?",
-            "On divise la fréquence de l'indice chez les indésirables par sa fréquence chez les légitimes : $<<lien1 / n1>> / <<lien0 / n0>> <<r_lien|equals(2)>>$.",
+            "On divise la fréquence de l'indice chez les indésirables par sa fréquence chez les légitimes : $(<<lien1>> / <<n1>>) / (<<lien0>> / <<n0>>) = <<lien1 / n1>> / <<lien0 / n0>> <<r_lien|equals(2)>>$.",
             decimals=2,
         ),
         Question(
             "p",
             "Un courriel contient un lien, et n'a **pas** été envoyé la nuit. Quelle probabilité d'être indésirable le modèle lui donne-t-il ?",
             r"""
-L'absence d'un indice est aussi un indice : <<n1 - nuit1>> indésirables et <<n0 - nuit0>> légitimes sont partis de jour.
+L'absence d'un indice est aussi un indice : <<n1 - nuit1>> indésirables et <<n0 - nuit0>> légitimes sont partis de jour, soit des fréquences de <<(n1 - nuit1) / n1>> et de <<(n0 - nuit0) / n0>>.
 La cote a posteriori vaut
 $$<<a_priori>> \times \frac{<<lien1 / n1>>}{<<lien0 / n0>>} \times \frac{<<(n1 - nuit1) / n1>>}{<<(n0 - nuit0) / n0>>} <<cote|equals(4)>>,$$
 et la probabilité $\text{cote} / (1 + \text{cote}) <<p|equals>>$.
@@ -60,7 +60,7 @@ et la probabilité $\text{cote} / (1 + \text{cote}) <<p|equals>>$.
         Question(
             "lissee",
             r"On ajoute la langue, qui prend <<langues>> valeurs. Aucun indésirable n'est en italien. Avec un lissage de Laplace où $\alpha = 1$, quelle est la vraisemblance de l'italien chez les indésirables ?",
-            "Chaque langue reçoit un courriel fictif : $(0 + 1) / (<<n1>> + <<langues>>) <<lissee|equals(4)>>$. Sans lissage, ce zéro annulerait tout le produit.",
+            "Chaque langue reçoit un courriel fictif : $(0 + 1) / (<<n1>> + <<langues>>) <<lissee|equals(4)>>$. Sans lissage, cette vraisemblance serait nulle, et annulerait tout le produit.",
             decimals=4,
         ),
     ],

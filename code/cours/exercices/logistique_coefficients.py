@@ -27,8 +27,8 @@ EXERCISE = Exercise(
     draw=draw,
     statement="""
 Une régression logistique décrit la probabilité d'une absence par trois indicatrices.
-Sa constante n'est pas reproduite.
-On prend des intervalles de confiance de deux erreurs types de part et d'autre du coefficient.
+Le tableau omet sa constante.
+L'intervalle de confiance s'étend sur deux erreurs types de part et d'autre du coefficient.
 
 | Variable | Coefficient | Erreur type |
 |:--|--:|--:|
@@ -39,7 +39,7 @@ On prend des intervalles de confiance de deux erreurs types de part et d'autre d
     questions=[
         Question(
             "rapport",
-            "Quel est le rapport de cotes de `<<nom>>` ?",
+            "Quel est le rapport de cotes de la variable `<<nom>>` ?",
             "C'est l'exponentielle du coefficient : $e^{<<b[rang]>>} <<rapport|equals(2)>>$.",
             decimals=2,
         ),
@@ -51,13 +51,13 @@ On prend des intervalles de confiance de deux erreurs types de part et d'autre d
         ),
         Question(
             "incertaine",
-            "Pour quelle variable les données ne disent-elles pas dans quel sens elle joue ?",
+            "De quelle variable ne peut-on pas dire si elle augmente ou diminue le risque ?",
             "L'intervalle du coefficient de `<<incertaine>>` va de <<b[flou] - 2 * erreurs[flou]>> à <<b[flou] + 2 * erreurs[flou]>>. Il est le seul à contenir zéro, si bien que celui de son rapport de cotes contient $1$.",
             options={nom: f"`{nom}`" for nom in ("sms", "matin", "urgence")},
         ),
         Question(
             "apres",
-            "Un rendez-vous où `<<nom>>` vaut $0$ a une probabilité d'absence de <<avant>>. Que prédit le modèle si cette variable vaut $1$, les autres restant les mêmes ?",
+            "Un rendez-vous où `<<nom>>` vaut $0$ a une probabilité d'absence de <<avant>>. Que devient cette probabilité si la variable passe à $1$, les autres restant les mêmes ?",
             r"""
 Le rapport multiplie la cote, et non la probabilité :
 $$\text{cote} = \frac{<<avant>>}{1 - <<avant>>} \times e^{<<b[rang]>>} <<cote|equals(4)>>.$$

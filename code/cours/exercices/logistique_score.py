@@ -25,7 +25,7 @@ EXERCISE = Exercise(
 Une régression logistique donne la probabilité d'une absence à partir du score
 $$z = <<b0>> + <<b1>> \, x_1 + <<b2>> \, x_2,$$
 où $x_1$ est le délai en jours, et où $x_2$ vaut $1$ si le patient a déjà été absent, et $0$ sinon.
-Un patient déjà absent a réservé <<delai>> jours à l'avance.
+Un patient, qui a déjà été absent, a réservé <<delai>> jours à l'avance.
 """,
     questions=[
         Question(

@@ -28,7 +28,7 @@ On le fait passer à <<n>> personnes, dont <<prevalence|percent>> sont malades.
         Question(
             "vp",
             "Combien de vrais positifs attendez-vous ?",
-            r"La sensibilité s'applique aux <<malades>> malades : $<<malades>> \times <<sensibilite>> = <<vp>>$.",
+            r"Il y a $<<n>> \times <<prevalence>> = <<malades>>$ malades, et la sensibilité s'applique à eux seuls : $<<malades>> \times <<sensibilite>> = <<vp>>$.",
             decimals=0,
         ),
         Question(

@@ -27,7 +27,8 @@ EXERCISE = Exercise(
     minutes=6,
     draw=draw,
     statement="""
-Un tableau de rendez-vous contient <<nombres>> variables numériques, le jour de la semaine, qui prend <<jours>> valeurs, et le quartier du patient.
+Un tableau de rendez-vous contient <<nombres>> variables numériques.
+Il contient aussi le quartier du patient, et le jour de la semaine, qui prend <<jours>> valeurs.
 Voici les quartiers du jeu d'apprentissage.
 
 | Quartier | Lignes |
@@ -60,7 +61,7 @@ Voici les quartiers du jeu d'apprentissage.
         Question(
             "delai",
             "Un rendez-vous est réservé le <<pris.day>> mars à <<heure>> h, pour le <<prevu.day>> avril suivant. Quel délai faut-il donner au modèle, en jours ?",
-            "On compare des jours à des jours, sans l'heure : <<delai - prevu.day>> jours mènent à la fin de mars, et il en reste <<prevu.day>> en avril. Garder l'heure de la réservation, face à une date lue comme minuit, ferait perdre une partie de la dernière journée.",
+            "On compare des jours à des jours, sans l'heure : <<delai - prevu.day>> jours mènent à la fin de mars, et il en reste <<prevu.day>> en avril, soit <<delai>> en tout. Garder l'heure de la réservation, face à une date lue comme minuit, ferait perdre une partie de la dernière journée.",
             decimals=0,
         ),
     ],

@@ -33,7 +33,7 @@ EXERCISE = Exercise(
     draw=draw,
     statement="""
 Deux modèles, A et B, sont entraînés sur de plus en plus de lignes.
-Chaque case donne le score de Brier en apprentissage, puis en validation.
+Chaque case donne leur erreur, mesurée par le score de Brier, en apprentissage puis en validation.
 
 | Lignes | Modèle A | Modèle B |
 |--:|:-:|:-:|
@@ -45,7 +45,7 @@ Chaque case donne le score de Brier en apprentissage, puis en validation.
         Question(
             "ecart",
             "Avec <<tailles[rang]>> lignes, de combien l'erreur de validation de A dépasse-t-elle son erreur d'apprentissage ?",
-            "L'écart vaut $<<valide|rounded>> - <<appris|rounded>> = <<ecart|rounded>>$. Un grand écart est le symptôme de la variance.",
+            "L'écart vaut $<<valide|rounded>> - <<appris|rounded>> = <<ecart|rounded>>$. <% if nom_souple == 'A' %>Cet écart, bien plus grand que celui de B, est le symptôme de la variance.<% else %>Cet écart est bien plus petit que celui de B : A a peu de variance.<% endif %>",
         ),
         Question(
             "meilleur",
@@ -55,7 +55,7 @@ Chaque case donne le score de Brier en apprentissage, puis en validation.
         ),
         Question(
             "taille",
-            "À partir de quel nombre de lignes du tableau le plus souple des deux modèles est-il le meilleur ?",
+            "Parmi les tailles essayées, à partir de combien de lignes le modèle le plus souple est-il le meilleur ?",
             "Le plus souple est <<nom_souple>>, qui colle le mieux à son jeu d'apprentissage. Son score de validation passe sous celui de <<nom_rigide>> à <<taille>> lignes : le bon réglage dépend de la taille du fichier.",
             decimals=0,
             points=2,

@@ -23,9 +23,9 @@ EXERCISE = Exercise(
     minutes=7,
     draw=draw,
     statement="""
-Dans une simulation, le vrai risque d'absence d'un patient vaut <<r>>.
+Dans une simulation, le vrai risque d'absence d'un patient vaut $r = <<r>>$.
 Le même modèle, entraîné sur quatre échantillons, lui donne les probabilités <<p|joined(" ; ")>>.
-On raisonne comme si ces quatre échantillons étaient les seuls possibles, et aussi probables l'un que l'autre.
+On raisonne comme si ces quatre échantillons étaient les seuls possibles, et tous aussi probables.
 """,
     questions=[
         Question(
@@ -50,8 +50,8 @@ On raisonne comme si ces quatre échantillons étaient les seuls possibles, et a
         ),
         Question(
             "erreur",
-            "Que vaut, en moyenne, l'erreur au carré $(p - y)^2$ sur un nouveau rendez-vous de ce patient ?",
-            r"C'est la somme des trois termes : $\text{biais}^2 + \text{variance} + \text{bruit} <<erreur|equals(4)>>$. Aucun réglage ne la ferait descendre sous <<bruit>>.",
+            "Que vaut, en moyenne, l'erreur au carré $(p - y)^2$ entre la probabilité prédite et l'issue d'un nouveau rendez-vous de ce patient ?",
+            r"C'est la somme des trois termes : $\text{biais}^2 + \text{variance} + \text{bruit} = <<biais>> + <<carres|sum>> / <<p|length>> + <<bruit>> <<erreur|equals(4)>>$. Aucun réglage ne la ferait descendre sous <<bruit>>.",
             decimals=4,
         ),
     ],

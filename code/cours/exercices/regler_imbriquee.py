@@ -30,6 +30,7 @@ EXERCISE = Exercise(
     draw=draw,
     statement="""
 Sur <<n>> lignes, on règle la profondeur d'un arbre par validation croisée imbriquée, avec <<externes>> plis externes et <<internes>> plis internes.
+À chaque tour, un pli externe est mis de côté.
 Chaque case donne l'exactitude moyenne des plis internes puis, entre parenthèses, celle que cette profondeur obtiendrait sur le pli externe.
 
 | Profondeur | Tour A | Tour B | Tour C |
@@ -42,12 +43,12 @@ Chaque case donne l'exactitude moyenne des plis internes puis, entre parenthèse
         Question(
             "lignes",
             "Sur combien de lignes un arbre de la boucle interne apprend-il ?",
-            "Sans le pli externe, il reste <<reste>> lignes. On en retire un pli interne de <<reste - lignes>> lignes.",
+            "Sans le pli externe, il reste $<<n>> - <<pli>> = <<reste>>$ lignes. On en retire un pli interne : $<<reste>> - <<reste>> / <<internes>> = <<lignes>>$.",
             decimals=0,
         ),
         Question(
             "ajustements",
-            "Combien d'arbres entraîne-t-on pour l'ensemble des tours, si chacun ne réentraîne que son gagnant ?",
+            "À la fin de chaque tour, on réentraîne un arbre, à la seule profondeur retenue. Combien d'arbres entraîne-t-on en tout, boucle interne comprise ?",
             r"À chaque tour, chaque profondeur est essayée sur chaque pli interne, puis le gagnant est réentraîné : $<<externes>> \times (<<profondeurs|length>> \times <<internes>> + 1) = <<ajustements>>$.",
             decimals=0,
         ),

@@ -19,6 +19,7 @@ def draw(chance: Random) -> Values:
     seul = [y[voisins[0]] for voisins in proches]
     vote = [int(sum(y[i] for i in voisins) > k / 2) for voisins in proches]
     erreurs_1, erreurs_k = (sum(p[i] != y[i] for i in range(6)) for p in (seul, vote))
+    rates = [noms[i] for i in range(6) if seul[i] != y[i]]
     require(erreurs_1 != erreurs_k, min(erreurs_1, erreurs_k) <= 2)
     retenu = 1 if erreurs_1 < erreurs_k else k
     votants = par_distance(nouveau)[:retenu]
@@ -45,14 +46,14 @@ Pour choisir $k$, on mène une validation croisée à six plis : chaque individu
         Question(
             "erreurs_1",
             "Combien d'erreurs commet-on avec un seul voisin ?",
-            """De A à F, le plus proche voisin est <<trios|map("first")|listed>>. On prédit donc <<seul|listed>>, à comparer aux vraies classes.""",
+            """De A à F, le plus proche voisin est <<trios|map("first")|listed>>. On prédit donc <<seul|listed>>, ce qui est <% if rates %>faux pour <<rates|listed>><% else %>juste partout<% endif %>.""",
             decimals=0,
         ),
         Question(
             "erreurs_k",
             "Combien en commet-on avec $k = <<k>>$ ?",
             """
-On compare les deux dernières colonnes.
+On compte les individus dont le vote diffère de la classe.
 
 | Individu | Voisins | Vote | Classe |
 |:--|:--|--:|--:|

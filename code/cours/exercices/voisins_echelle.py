@@ -39,7 +39,7 @@ Sur tout le jeu d'apprentissage, l'écart-type de l'âge est de <<s_age>> ans, e
         Question(
             "brute",
             "Sans mise à l'échelle, quelle est la distance du client à <<noms[rang]>> ?",
-            r"Elle vaut $\sqrt{<<d_age[rang]|abs>>^2 + <<d_revenu[rang]|abs>>^2} <<brute|equals(1)>>$, soit presque le seul écart de revenu.",
+            r"Elle vaut $\sqrt{<<d_age[rang]|abs>>^2 + <<d_revenu[rang]|abs>>^2} <<brute|equals(1)>>$, soit à peine plus que l'écart de revenu.",
             decimals=1,
         ),
         Question(
