@@ -4,15 +4,20 @@ OpenBLAS, MKL, NumPy and glibc each pick their code for the processor at hand, a
 differ in their last bits. Kernels are held to AVX2, which x86_64 processors have had since 2013.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
-# NumPy renamed its feature groups in 2.4, and passes over the names that it does not know.
+# NumPy renamed its feature groups in 2.4. It passes over the names that it does not know, but from
+# 2.6 with a warning, which would stop every chapter that imports it.
 NUMPY_AVX512 = "X86_V4 AVX512F AVX512CD AVX512_KNL AVX512_KNM AVX512_SKX AVX512_CLX AVX512_CNL"
 NUMPY_AVX512 += " AVX512_ICL AVX512_SPR"
 NUMPY_AVX = "X86_V3 AVX F16C FMA3 AVX2"
+NUMPY_GROUPS = {"X86_V3", "X86_V4", "AVX512_ICL", "AVX512_SPR"}
+NUMPY_THAT_WARNS = (2, 6)
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,14 @@ def _flags() -> frozenset[str]:
     return frozenset()
 
 
+@cache
+def _numpy_version() -> tuple[int, ...]:
+    """Empty without NumPy. Every command asks, and a folder's name is quicker than its metadata."""
+    spec = find_spec("numpy")
+    folders = Path(spec.origin).parents[1].glob("numpy-*-info") if spec and spec.origin else ()
+    return max((tuple(map(int, re.findall(r"\d+", f.name)[:2])) for f in folders), default=())
+
+
 def can_imitate(name: str) -> bool:
     """Whether this machine has every instruction of the processor of that name."""
     return PROCESSORS[name].flags <= _flags()
@@ -83,4 +96,8 @@ def can_imitate(name: str) -> bool:
 
 def variables_for(name: str) -> dict[str, str]:
     """The variables that make a kernel compute as that processor; none if this machine cannot."""
-    return PROCESSORS[name].variables | CACHE_SIZE if can_imitate(name) else {}
+    variables = PROCESSORS[name].variables | CACHE_SIZE if can_imitate(name) else {}
+    features = variables.get("NPY_DISABLE_CPU_FEATURES", "").split()
+    if features and _numpy_version() >= NUMPY_THAT_WARNS:
+        variables["NPY_DISABLE_CPU_FEATURES"] = " ".join(f for f in features if f in NUMPY_GROUPS)
+    return variables
