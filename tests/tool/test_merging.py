@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 
 from chiffres.gate.accept import accept
+from chiffres.render.record import OUTPUTS_FILE, Record
 from scratch import Scratch, py
 
 NESTS = (
@@ -76,6 +77,25 @@ def test_a_sentence_written_on_one_branch_meets_the_data_of_the_other(repository
     project.commit("two", "base", {"index.qmd": NESTS})
     assert project.merge("union")
     assert project.lines(None) == project.lines("reversal") == [14]
+
+
+def test_accept_after_a_merge_never_lists_a_value_as_moving_back(repository):
+    page = py("a, b = map(int, open('d').read().split())", record="[a, b]")
+    page += "North ({{< val .a >}}) and South ({{< val .b >}}).\n"
+    project = repository({"index.qmd": page, "d": "5 3"})
+    project.commit("one", "base", {"index.qmd": page.replace(" and ", " beats ")})
+    project.commit("two", "base", {"d": "2 9"})
+    assert project.merge("union")
+    assert accept(project.book()) == [] and len(project.findings("reversal")) == 1
+    project.replace("index.qmd", "beats", "trails")
+    assert accept(project.book()) == ["index.a int: 5 -> 2", "index.b int: 3 -> 9"]
+
+
+def test_the_record_of_a_render_beside_the_sources_stays_out_of_git(repository):
+    """Each render rewrites it, so that any two branches would conflict there."""
+    project = repository({"index.qmd": "Words.\n"}, project={"type": "default"})
+    Record(project.book().project).save_outputs()
+    assert (project.root / OUTPUTS_FILE).exists() and project.git("check-ignore", OUTPUTS_FILE)
 
 
 @pytest.mark.parametrize("style", ["union", "diff3"])

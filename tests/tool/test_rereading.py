@@ -61,6 +61,20 @@ def test_a_changed_output_names_the_change_and_what_to_reread_and_styling_does_n
     )
 
 
+def test_a_changed_output_cites_the_slide_that_embeds_it_and_leaves_another_its_words(create):
+    shows = "print(open('d').read())"
+    report = (
+        py(shows, label="fig-a") + "It rises.\n\n@tbl-b has more.\n\n" + py(shows, label="tbl-b")
+    )
+    deck = "## Up\n\n{{< embed index.qmd#fig-a >}}\n\nGood news.\n\n## Next\n\nUnrelated.\n"
+    project = create({"index.qmd": report, "deck.qmd": deck, "d": "up"})
+    assert "what index.qmd#fig-a shows is new" in accept(project.book())
+    project.write({"d": "down"})
+    cited = [[line.split(": ")[1] for line in f.context] for f in project.findings("drift")]
+    assert cited == [["It rises.", "## Up", "Good news."], ["@tbl-b has more."]]
+    assert "what index.qmd#fig-a shows has changed" in accept(project.book())
+
+
 def test_a_chunk_with_no_label_may_move_and_a_new_output_must_be_read(create):
     project = create({"index.qmd": py("print('a')")})
     project.accept()

@@ -7,7 +7,7 @@ from chiffres.base.files import EXTENSION
 
 # `union` is built into git. It keeps the lines of both sides, which `check` then reads.
 FOR_GIT = {
-    ".gitignore": ["/.chiffres/"],
+    ".gitignore": ["/.chiffres/", "/.chiffres.json"],
     ".gitattributes": ["/chiffres.lock merge=union", "/chiffres-results/** merge=union"],
 }
 

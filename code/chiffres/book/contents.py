@@ -1,7 +1,6 @@
 """The book as data: its chapters, what their code gave, and each quote joined to its value."""
 
 import posixpath
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,11 +11,10 @@ from chiffres.book.values import Values
 from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.markup import Mark, Passage, Quote
+from chiffres.parse.paragraphs import EMBED
 from chiffres.project.configuration import Project
 from chiffres.run.results import Result
 from chiffres.run.units import Unit
-
-EMBED = re.compile(r"""(?<!\{)\{\{<\s*embed\s+["']?([^<>]+?\.qmd)""")
 
 
 @dataclass
@@ -65,7 +63,7 @@ class Book:
         """The other chapters from which this one embeds a cell."""
         # A path that starts with a slash is from the project's root.
         folder = posixpath.dirname(f"/{chapter.name}")
-        paths = (posixpath.join(folder, name) for name in EMBED.findall(chapter.text))
+        paths = (posixpath.join(folder, name) for name, _ in EMBED.findall(chapter.text))
         names = {posixpath.normpath(path)[1:] for path in paths} - {chapter.name}
         return [other for other in self.all_chapters if other.name in names]
 

@@ -9,7 +9,7 @@ from chiffres.base.files import write_if_changed
 from chiffres.base.findings import BookError, Place, suggestion
 from chiffres.book.contents import Book
 from chiffres.gate import lock
-from chiffres.gate.lock import Entry, Lock, chapter_of
+from chiffres.gate.lock import Entry, Lock, Texts, chapter_of
 from chiffres.gate.outputs import Output, Pictures, compared_outputs
 from chiffres.gate.paragraphs import Paragraph, Reversal, compared_paragraphs
 from chiffres.parse.paragraphs import text_of
@@ -47,7 +47,8 @@ def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
     for output in outputs:
         pictures.keep(output, output.lines)
     pictures.forget_all_but(new)
-    return [*_moved_values(old, new), *_changed_outputs(old, new, outputs)]
+    today = {key: text for paragraph in paragraphs for key, text in paragraph.today.items()}
+    return [*_moved_values(old, new, today), *_changed_outputs(old, new, outputs)]
 
 
 def _is_named(paragraph: Paragraph, reversal: Reversal, name: str) -> bool:
@@ -68,18 +69,21 @@ def _entry(paragraph: Paragraph, reread: Collection[str]) -> Entry:
     return Entry(title, versions or [paragraph.today])
 
 
-def _moved_values(old: Lock, new: Lock) -> Iterator[str]:
+def _moved_values(old: Lock, new: Lock, today: Texts) -> Iterator[str]:
+    """Each line ends on today's text, even if the lock keeps an old one for an unread reversal."""
     before, after = old.texts(), new.texts()
     for key in sorted(before.keys() | after.keys()):
         was, now = before.get(key, []), after.get(key, [])
-        if set(was) != set(now):
-            gone, come = [t for t in was if t not in now], [t for t in now if t not in was]
-            sides = gone or was or ["(new)"], come or now or ["(gone)"]
+        shown = [today[key]] if key in today else now
+        gone, come = [t for t in was if t not in now + shown], [t for t in now if t not in was]
+        if gone or come:
+            sides = gone or was or ["(new)"], come or shown or ["(gone)"]
             yield f"{key}: {' -> '.join(map(' or '.join, sides))}"
 
 
 def _changed_outputs(old: Lock, new: Lock, outputs: list[Output]) -> Iterator[str]:
-    yield from (f"what {output.name} shows" for output in outputs if output.has_changed)
+    for output in (output for output in outputs if output.has_changed):
+        yield f"what {output.name} shows {'has changed' if output.locked else 'is new'}"
     matched = [output.locked for output in outputs]
     for name, entry in old.entries.items():
         if entry.lines and name not in new.entries and entry.lines not in matched:

@@ -11,7 +11,7 @@ from chiffres.gate.lock import LOCK, Lock
 from chiffres.gate.outputs import Output, Pictures, compared_outputs, means_the_same
 from chiffres.gate.paragraphs import Paragraph, compared_paragraphs
 from chiffres.parse.markup import Located
-from chiffres.parse.paragraphs import about
+from chiffres.parse.paragraphs import about, around_embeds
 
 ACCEPT = "if the words still hold, run 'chiffres accept'"
 MAX_NAMED, MAX_CITED = 3, 160
@@ -31,14 +31,17 @@ def add_drift(report: Report, book: Book, lock: Lock) -> None:
     ]
     printed |= {paragraph.located.place for paragraph in moved}
     pictures, unlocked = Pictures(book), ""
-    for output in compared_outputs(book, lock):
+    outputs = list(compared_outputs(book, lock))
+    changed = {output.chunk.label.lower() for output in outputs if output.has_changed}
+    for output in outputs:
         if output.locked and not output.has_changed:
             if not pictures.of(output, output.locked):
                 pictures.keep(output, output.locked)
             if not means_the_same(output.locked, output.lines):
                 unlocked = "the colours, sizes and limits of figures"
         elif lock.has_outputs:
-            found.append(_output(output, book, pictures, printed))
+            cited = tuple(_cited(_speaking_of(output, changed), book, printed))
+            found.append(_output(output, pictures, cited))
         else:
             unlocked = "outputs and figures"
     if unlocked:
@@ -92,7 +95,14 @@ def _moves(paragraph: Paragraph) -> str:
     return f"{', '.join(names[:MAX_NAMED])}{rest} {change}"
 
 
-def _output(output: Output, book: Book, pictures: Pictures, printed: set[Place]) -> Finding:
+def _speaking_of(output: Output, changed: set[str]) -> Iterator[Located]:
+    book, chunk, chapter = output.book, output.chunk, output.chapter
+    yield from about(chunk, chapter, book.all_chapters, changed)
+    for page in (page for page in book.all_chapters if chapter in book.embedded_in(page)):
+        yield from around_embeds(chunk, chapter, page)
+
+
+def _output(output: Output, pictures: Pictures, cited: tuple[str, ...]) -> Finding:
     chunk, old = output.chunk, output.locked or []
     message = f"what {chunk.label or 'this chunk'} shows {'has changed' if old else 'is new'}"
     if paths := pictures.keep(output, output.lines):
@@ -103,7 +113,6 @@ def _output(output: Output, book: Book, pictures: Pictures, printed: set[Place])
         output.lines, output.in_format_2, key=lambda lines: len(_openings(lines) & _openings(old))
     )
     changes = changed_lines(old, lines) if old or not paths else []
-    cited = tuple(_cited(about(chunk, output.chapter, book.all_chapters), book, printed))
     return Finding(chunk.place, "drift", "\n".join([message, *changes]), ACCEPT, cited)
 
 
