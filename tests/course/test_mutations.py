@@ -89,7 +89,9 @@ def rewrite_values(copy, change):
     for unit, result in book.results.items():
         steps = [
             [
-                event | {"value": change(unit, event)} if "value" in event else event
+                event | {"value": change(unit, event)}
+                if event["type"] in ("value", "inline")
+                else event
                 for event in events
             ]
             for events in result.steps
@@ -171,13 +173,15 @@ def test_the_output_edited(copy_of_book):
     span = re.compile(r'(<span class="chiffre" data-key="([^"]*)"[^>]*>)([^<]*\d[^<]*)')
     for path in sorted(copy_of_book.root.glob("_book/**/*.*")):
         name = path.relative_to(copy_of_book.root).as_posix()
-        if path.suffix == ".html":
+        # A deck is cut from a page that was read back, so its bytes alone are checked.
+        is_a_deck = path.parent.name == "diapositives" and path.suffix == ".html"
+        if path.suffix == ".html" and not is_a_deck:
             text = path.read_text(encoding="utf-8")
             mutants += [(name, f"'{key}' reads") for key in {m[2] for m in span.finditer(text)}]
             path.write_text(
                 span.sub(lambda m: m[1] + wrong(m[3].replace("&nbsp;", " "), draws), text)
             )
-        elif path.suffix in (".pdf", ".svg", ".ipynb", ".R"):
+        elif is_a_deck or path.suffix in (".pdf", ".svg", ".ipynb", ".R"):
             mutants.append((name, "this file was edited"))
             path.write_bytes(path.read_bytes() + b"\n")
     found = findings(copy_of_book, "published")

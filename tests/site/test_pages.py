@@ -3,6 +3,7 @@
 import gzip
 import math
 import re
+from collections import Counter
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -20,7 +21,9 @@ VIEWS = [("light", 1280, "Python"), ("dark", 360, "R")]
 MOST_BYTES = 600_000
 READABLE_PIXELS = 11
 # In Open Sans, as a share of the font's size.
-DIGIT_HEIGHT = 0.725
+DIGIT_HEIGHT, X_HEIGHT = 0.725, 0.55
+# The size of an axis title in R/theme.R.
+TITLE_POINTS = 11
 
 SHOW_ALL = """
 const [dark, language, done] = arguments;
@@ -94,7 +97,10 @@ def label_sizes(svg, width):
     # R's come in sets, one for each size and direction, and rise towards negative coordinates.
     for name in {name.rpartition("-")[0] for name in root.xpath("//@id[starts-with(., 'glyph-')]")}:
         outlines = " ".join(root.xpath(f"//*[starts-with(@id, '{name}-')]/*/@d"))
-        sizes.append(max(map(float, re.findall(r"-([\d.]+)", outlines))) / DIGIT_HEIGHT)
+        tallest = max(map(float, re.findall(r"-([\d.]+)", outlines)))
+        # An axis title such as "rayon" has no letter as tall as a digit.
+        is_a_low_title = tallest == pytest.approx(TITLE_POINTS * X_HEIGHT, rel=0.02)
+        sizes.append(TITLE_POINTS if is_a_low_title else tallest / DIGIT_HEIGHT)
     return [zoom * size for size in sizes]
 
 
@@ -188,7 +194,12 @@ class TestEveryPage:
         }
         urls = {server.url + page, *fonts, *named, *(u.geturl() for u in visit(page)["loaded"])}
         files = {site_dir / unquote(url.removeprefix(server.url)) for url in urls}
-        assert sum(map(compressed_size, files)) < MOST_BYTES
+        # The visit changed the window's width. A reader loads a figure's wide or narrow version.
+        heaviest = Counter()
+        for file in files:
+            name = str(file).replace(".narrow.svg", ".svg")
+            heaviest[name] = max(heaviest[name], compressed_size(file))
+        assert heaviest.total() < MOST_BYTES
 
     def test_has_no_dead_internal_link(self, page, site_dir):
         dead = []

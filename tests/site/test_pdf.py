@@ -187,6 +187,9 @@ def test_every_formula_has_french_words(site_dir, language, site):
 def test_no_line_of_code_is_wrapped_or_cut(pages, site):
     printed = {line.replace(" ", "") for page in pages for line in page.splitlines()}
     code = on_site(site, "pre.python, pre.r")
+    # The code of the project's solution is on the site alone.
+    unprinted = on_site(site, "#communes-exercice-etude .corrige pre")
+    code = [block for block in code if block not in unprinted]
     lines = {line for block in code for line in block.splitlines() if len(line) > 70}
     assert lines
     assert [line for line in lines if "".join(line.split()) not in printed] == []
@@ -211,7 +214,7 @@ def test_solutions_are_at_the_end_and_each_side_gives_the_page_of_the_other(
     pages, site, statement, solution, fold
 ):
     def places(label, other):
-        pattern = rf"(?m)^ ?{spaced(label)} (\d+ ?\. ?\d+)(?s:.*?){other}\s+page (\d+)"
+        pattern = rf"(?m)^ ?{spaced(label)} ([\dA-Z]+ ?\. ?\d+)(?s:.*?){other}\s+page (\d+)"
         return {
             name.replace(" ", ""): (number, int(target))
             for number, page in enumerate(pages, 1)

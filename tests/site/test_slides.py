@@ -156,6 +156,7 @@ def test_a_scaled_figure_follows_the_pointer_and_a_remote_control_still_turns_th
     teacher.until(
         lambda: teacher.run("return document.querySelector('.present .ix-figure').style.scale")
     )
+    teacher.until(lambda: len(teacher.all(ticks)) > 3)
     tick = teacher.all(ticks)[3]
     aimed_at = float(tick.text.replace(",", "."))
     ActionChains(teacher.browser).move_to_element(tick).click().perform()

@@ -49,9 +49,7 @@ def render(folder, ours, corpus, config):
     project = Scratch(folder)
     project.write({"_quarto.yml": config})
     for path in folder.glob("*.qmd") if not ours else ():
-        text = path.read_text().replace("{{< val .birds >}}", "12")
-        # We drop this call's echo, as Quarto 1.10 does and 1.9 does not.
-        path.write_text(text.replace('plt.title("A title")', 'plt.title("A title");'))
+        path.write_text(path.read_text().replace("{{< val .birds >}}", "12"))
     if ours:
         init(folder)
         accept = project.run("chiffres", "accept")

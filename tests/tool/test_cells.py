@@ -132,3 +132,11 @@ def test_r_runs_for_each_format_only_if_it_asks_which_it_serves(create):
     )
     assert asked == ["pour html", "pour typst"]
     assert not_asked[0] == not_asked[1]
+
+
+def test_the_echo_of_a_drawing_call_is_dropped_beside_its_figure(create):
+    """As in Quarto 1.10. Version 1.9 prints it, so the corpus for stock cannot hold this."""
+    code = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.title('A title')"
+    page = create({"index.qmd": py(code, echo="false")}).woven()
+    assert ".svg" in page
+    assert "Text(" not in page

@@ -42,7 +42,7 @@ def test_a_figure_follows_r_is_locked_and_runs_again_only_when_it_must(create, c
     project.replace("x.qmd", "list(score = score)", "list(score = -score)")
     (drift,) = project.findings("drift")
     assert units_run(capsys) == ["x.qmd (r)", "x.qmd (figures)"]
-    assert "fig-a" in drift.message and "+ text: score -4" in drift.message
+    assert "fig-a" in drift.message and "text: score [4 → -4]" in drift.message
 
 
 def test_each_kind_of_r_value_arrives_as_pandas_would_hold_it(create):
