@@ -85,7 +85,7 @@ def lines_that_name(source):
 def cold_page(copy):
     """The parts of the chapter's page, without the findings that a draft lists."""
     # Only what Quarto said of the configuration stays: no slip touches that.
-    answers = Project.find(copy.root).memos.folder_of(MEMO_SLOT)
+    answers = Project.find(copy.root).memos.path_of(MEMO_SLOT)
     state = {*copy.root.glob(".chiffres/*"), *answers.parent.glob("*")} - {answers, answers.parent}
     for path in (*state, copy.root / ".quarto", copy.root / "_book"):
         if path.is_dir():

@@ -15,7 +15,7 @@ def create(tmp_path, quarto_answers):
     def created(files, **config):
         project = Scratch.create(tmp_path / "mon livre d'été", files, **config)
         # Most of these projects have one configuration, and asking Quarto about it takes two seconds.
-        link = Project.find(project.root).memos.folder_of(MEMO_SLOT)
+        link = Project.find(project.root).memos.path_of(MEMO_SLOT)
         link.parent.mkdir(parents=True, exist_ok=True)
         if not link.exists():
             link.symlink_to(quarto_answers)

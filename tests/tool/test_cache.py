@@ -101,7 +101,8 @@ def test_one_chapter_runs_only_what_it_needs(create, capsys):
     "damage",
     [
         lambda text: text[:40],
-        lambda text: text.replace('"value": 42', '"value": 43'),
+        # How pickle writes 42, and 43.
+        lambda text: text.replace("K*", "K+"),
         lambda _: "[]",
     ],
 )
@@ -109,8 +110,9 @@ def test_a_corrupt_cache_entry_is_computed_again(create, damage):
     project = create({"index.qmd": py("record('x', sum([40, 2]))")})
     project.book()
     (entry,) = project.root.glob(".chiffres/cache/*/*.result")
-    assert damage(entry.read_text()) != entry.read_text()
-    entry.write_text(damage(entry.read_text()))
+    content = entry.read_bytes().decode("latin-1")
+    assert damage(content) != content
+    entry.write_bytes(damage(content).encode("latin-1"))
     assert project.book().values.get("x").value == 42
 
 

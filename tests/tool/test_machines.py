@@ -226,19 +226,17 @@ def test_a_long_product_is_summed_in_the_blocks_of_every_other_machine():
         "blocks = sum(a[:, i : i + 256] @ b[i : i + 256] for i in range(0, 1024, 256));"
         "assert (a @ b == blocks).all()"
     )
-    variables = processor.variables_for("Haswell") | {"OMP_NUM_THREADS": "1"}
+    variables = processor.variables_for("Haswell", version("numpy")) | {"OMP_NUM_THREADS": "1"}
     subprocess.run([sys.executable, "-c", code], env=variables, check=True)
 
 
 @pytest.mark.skipif(not processor.can_imitate("Haswell"), reason="needs AVX2")
 @pytest.mark.parametrize(("name", "off"), [("Haswell", "X86_V4"), ("Nehalem", "X86_V3")])
-def test_a_numpy_that_warns_of_unknown_features_is_given_none(monkeypatch, name, off):
+def test_a_numpy_that_warns_of_unknown_features_is_given_none(name, off):
     """Before 2.6 the warning is an ImportWarning, which only -W shows."""
-    assert processor._numpy_version() == tuple(map(int, version("numpy").split(".")[:2]))
-    monkeypatch.setattr(processor, "_numpy_version", lambda: (2, 6))
     code = f"from numpy._core._multiarray_umath import __cpu_features__ as f; assert not f['{off}']"
     command = [sys.executable, "-W", "error", "-c", code]
-    subprocess.run(command, env=processor.variables_for(name), check=True)
+    subprocess.run(command, env=processor.variables_for(name, "2.6.0"), check=True)
 
 
 def test_the_version_is_printed():

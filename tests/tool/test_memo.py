@@ -24,15 +24,16 @@ def computed_for(memos, each, **options):
 
 def test_a_slot_keeps_as_many_answers_as_its_capacity(memos):
     assert computed_for(memos, "aabba") == ["a", "b", "a"]
-    assert computed_for(memos, "bab", capacity=2) == ["b"]
+    shutil.rmtree(memos.folder)
+    assert computed_for(memos, "abab", capacity=2) == ["a", "b"]
     computed_for(memos, "cde", capacity=2)
-    assert len(list(memos.folder_of("slot").iterdir())) == 2
+    assert len(list(memos.path_of("slot").iterdir())) == 2
 
 
 def test_an_answer_that_is_refused_damaged_or_cannot_be_stored_is_computed_again(memos):
     assert computed_for(memos, "aa", is_kept=lambda _: False) == ["a", "a"]
     computed_for(memos, "a")
-    (path,) = memos.folder_of("slot").iterdir()
+    path = memos.path_of("slot")
     path.write_bytes(path.read_bytes()[:-1])
     assert computed_for(memos, "aa") == ["a"]
     shutil.rmtree(memos.folder)

@@ -54,10 +54,37 @@ def test_a_jupyter_page_renders_what_an_included_file_records(create):
 def test_a_new_title_runs_only_the_r_code_that_reads_metadata(create, capsys):
     front = "---\ntitle: Avant\n---\n\nOn parle de rmarkdown::metadata.\n\n"
     reader = r("library(rmarkdown)\ntitre <- metadata$title", record="[titre]")
-    project = create({"index.qmd": front + reader, "b.qmd": front + r("x <- 1")})
-    assert project.book().values.get("index.titre").value == "Avant"
+    files = {
+        "index.qmd": front + reader,
+        "b.qmd": front + r("metadata <- 1"),
+        "c.qmd": front + r("source('aide.R')", record="[titre]"),
+        "aide.R": "titre <- rmarkdown::metadata$title",
+    }
+    project = create(files)
+
+    def titles():
+        values = project.book().values
+        return {values.get(f"{page}.titre").value for page in ("index", "c")}
+
+    assert titles() == {"Avant"}
     units_run(capsys)
+    for name in ("index.qmd", "b.qmd", "c.qmd"):
+        project.replace(name, "Avant", "Après")
+    assert titles() == {"Après"}
+    assert sorted(units_run(capsys)) == ["c.qmd (r)", "index.qmd (r)"]
+
+
+def test_without_its_data_a_result_that_read_metadata_is_stale_after_a_new_title(create):
+    front, code = "---\ntitle: Avant\n---\n\n", "x <- readLines('gros.txt')\n"
+    files = {
+        "index.qmd": front + r(code + "y <- rmarkdown::metadata$title"),
+        "b.qmd": front + r(code),
+        "gros.txt": "1\n",
+    }
+    project = create(files, chiffres={"optional-data": {"gros.txt": "demandez-le"}})
+    project.accept()
+    (project.root / "gros.txt").unlink()
+    assert project.book().faults == []
     for name in ("index.qmd", "b.qmd"):
         project.replace(name, "Avant", "Après")
-    assert project.book().values.get("index.titre").value == "Après"
-    assert units_run(capsys) == ["index.qmd (r)"]
+    assert [(f.place.file, f.kind) for f in project.book().faults] == [("index.qmd", "stale")]

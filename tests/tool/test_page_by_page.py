@@ -87,6 +87,8 @@ def edits(project, random):
         replacing("ch/a.qmd", "## Vieux {#sec-vieux}\n\n", "", both),
         replacing("index.qmd", "Texte.", "Texte. Lire [@beta].", {"index.qmd", "refs.qmd"}),
         replacing("ch/_part.qmd", "Morceau", "Morceau allongé", {"index.qmd", "ch/b.qmd"}),
+        # It moves the line that computed the value of the home page.
+        replacing("ch/b.qmd", "record(", "pass\nrecord(", {"ch/b.qmd"}),
         replacing("ch/b.qmd", "# Deux", "# Second", WHOLE),
         replacing("ch/a.qmd", "[fichier](joint.txt)", "fichier", WHOLE),
         replacing("f.lua", '"!"', '"?"', WHOLE),
@@ -150,6 +152,19 @@ def test_a_plain_render_that_changes_nothing_leaves_the_next_build_to_go_by_page
     assert project.run("quarto", "render").returncode == 0
     project.replace("index.qmd", "Texte", "Phrase")
     assert rendered_by(project) == {"index.qmd"}
+
+
+def test_a_page_whose_value_was_computed_on_another_line_is_outdated_until_a_build(create):
+    files = {"index.qmd": "# Un\n\n{{< val s >}}\n", "refs.qmd": py("record('s', len('ab'))")}
+    project = small(create, files=files)
+    project.accept()
+    assert rendered_by(project) == WHOLE
+    assert 'data-source="refs.qmd:2"' in project.read("_book/index.html")
+    project.replace("refs.qmd", "```{python}", "Texte.\n\n```{python}")
+    stale = "_book/index.html:1:1: this is outdated: the lines that computed its values changed"
+    assert stale in project.run("chiffres", "check").stdout
+    assert rendered_by(project) == {"refs.qmd"}
+    assert re.findall('data-source="(.*?)"', project.read("_book/index.html")) == ["refs.qmd:4"]
 
 
 def test_quartos_caches_are_no_input_wherever_the_user_keeps_them(create, monkeypatch, tmp_path):

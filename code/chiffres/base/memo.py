@@ -67,7 +67,7 @@ class Memos:
                 "words of index.qmd", file_digest(path), lambda: len(path.read_text().split())
             )
         """
-        if (stored := self._read(slot, inputs)) is not MISSING:
+        if (stored := self._read(slot, inputs, capacity)) is not MISSING:
             return cast(T, stored)
         answer = make()
         if is_kept(answer):
@@ -121,26 +121,28 @@ class Memos:
     def keep_table(self, slot: str, answers: dict[str, Any]) -> None:
         self._write(slot, None, answers)
 
-    def folder_of(self, slot: str) -> Path:
-        """The folder that holds this slot's answers, one in each file."""
-        return self.folder / digest(slot)[:20]
+    def path_of(self, slot: str) -> Path:
+        """The slot's file; or, if it keeps several answers, their folder.
+
+        Quarto searches every folder of a project at each render, so there are few.
+        """
+        return self.folder / digest(slot)[:16]
 
     def _digests(self, names: Iterable[str]) -> dict[str, str]:
         return {name: self.file_digest(os.path.normpath(self.folder / name)) for name in names}
 
-    def _read(self, slot: str, inputs: object) -> Any:
-        key = digest(_software_digest(), inputs)
-        content = read_checked(self.folder_of(slot) / key[:24], key)
+    def _read(self, slot: str, inputs: object, capacity: int = 1) -> Any:
+        key, path = digest(_software_digest(), inputs), self.path_of(slot)
+        content = read_checked(path / key[:24] if capacity > 1 else path, key)
         return pickle.loads(content) if content else MISSING
 
     def _write(self, slot: str, inputs: object, answer: object, capacity: int = 1) -> None:
-        key = digest(_software_digest(), inputs)
-        path = self.folder_of(slot) / key[:24]
+        key, path = digest(_software_digest(), inputs), self.path_of(slot)
         # An answer that cannot be stored is computed again next time.
         with suppress(OSError, RecursionError):
-            write_checked(path, pickle.dumps(answer, pickle.HIGHEST_PROTOCOL), key)
+            content = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
+            write_checked(path / key[:24] if capacity > 1 else path, content, key)
             # A hidden file is one that another command is still writing.
-            others = [other for other in path.parent.glob("[!.]*") if other != path]
-            others.sort(key=lambda other: -other.stat().st_mtime)
-            for other in others[capacity - 1 :]:
+            answers = sorted(path.glob("[!.]*"), key=lambda other: -other.stat().st_mtime)
+            for other in answers[capacity:]:
                 other.unlink()

@@ -8,7 +8,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 # NumPy renamed its feature groups in 2.4. It passes over the names that it does not know, but from
@@ -81,23 +80,15 @@ def _flags() -> frozenset[str]:
     return frozenset()
 
 
-@cache
-def _numpy_version() -> tuple[int, ...]:
-    """Empty without NumPy. Every command asks, and a folder's name is quicker than its metadata."""
-    spec = find_spec("numpy")
-    folders = Path(spec.origin).parents[1].glob("numpy-*-info") if spec and spec.origin else ()
-    return max((tuple(map(int, re.findall(r"\d+", f.name)[:2])) for f in folders), default=())
-
-
 def can_imitate(name: str) -> bool:
     """Whether this machine has every instruction of the processor of that name."""
     return PROCESSORS[name].flags <= _flags()
 
 
-def variables_for(name: str) -> dict[str, str]:
+def variables_for(name: str, numpy_version: str) -> dict[str, str]:
     """The variables that make a kernel compute as that processor; none if this machine cannot."""
     variables = PROCESSORS[name].variables | CACHE_SIZE if can_imitate(name) else {}
     features = variables.get("NPY_DISABLE_CPU_FEATURES", "").split()
-    if features and _numpy_version() >= NUMPY_THAT_WARNS:
+    if features and tuple(map(int, re.findall(r"\d+", numpy_version)[:2])) >= NUMPY_THAT_WARNS:
         variables["NPY_DISABLE_CPU_FEATURES"] = " ".join(f for f in features if f in NUMPY_GROUPS)
     return variables

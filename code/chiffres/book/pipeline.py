@@ -160,11 +160,14 @@ def _origins(book: Book, r: RParser, unit: Unit, questions: list[Question]) -> l
 def _run(book: Book, r: RParser) -> None:
     runner, names = Runner(book.project, book.units), {chapter.name for chapter in book.chapters}
     wanted = [unit for unit in book.units if unit.chapter in names]
-    runner.run(wanted)
-    if not book.is_whole:
-        runner.stale(book.units)
-        wanted = _recorders(book, runner, wanted)
+    if book.is_whole:
         runner.run(wanted)
+    elif stale := {unit for group in runner.stale(book.units) for unit in group.units}:
+        if stale.intersection(wanted):
+            runner.run(wanted)
+            runner.stale(book.units)
+        runner.run(_recorders(book, runner, wanted))
+    wanted = wanted if book.is_whole else _recorders(book, runner, wanted)
     book.faults += dict.fromkeys(runner.failures[u] for u in wanted if u in runner.failures)
     book.has_all_values = not book.faults
     book.results = {unit: runner.results[unit] for unit in book.units if unit in runner.results}

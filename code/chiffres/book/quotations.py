@@ -17,6 +17,8 @@ from chiffres.parse.markup import Quote
 
 # A number that stock writes with no Markdown in it.
 PLAIN_NUMBER = re.compile(r"[\w.,()+-]+")
+# The parts of an origin that hold line numbers. render/origins.py writes them after the render.
+LINE_ATTRIBUTES = ("source", "line", "twin-source", "twin-line")
 GRID_TABLE = re.compile(r"^\+[-=:]{3}", re.MULTILINE)
 
 
@@ -195,7 +197,7 @@ def _math(text: str) -> str:
 
 
 def _origin(quotation: Quotation) -> str:
-    pairs = quotation.origin.items()
+    pairs = (pair for pair in quotation.origin.items() if pair[0] not in LINE_ATTRIBUTES)
     return " ".join(f'data-{name}="{attribute_text(text)}"' for name, text in pairs)
 
 

@@ -54,7 +54,7 @@ def _shows_the_same(step: Step, events: list[Event], kept: list[Event]) -> bool:
 
 def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
     """A phrase for each way in which the committed result differs from the fresh one."""
-    if fresh.key != committed.key:
+    if committed.key not in (fresh.key, unit.key_with_front_matter):
         yield "its chunks changed"
         return
     # Format 1 recorded fewer inputs, and stored outputs in another way.

@@ -17,6 +17,7 @@ from chiffres.kernel.protocol import Chance
 from chiffres.kernel.recording import emit_value, scalar
 from chiffres.kernel.session import Session
 from chiffres.kernel.tables import column_texts
+from chiffres.kernel.variables import FRONT_MATTER
 
 # An R session, such as an editor's, exports these to the commands that it starts.
 SET_BY_R = ("R_HOME", "R_LIBS_USER", "R_LIBS_SITE")
@@ -103,6 +104,10 @@ class RSession(Session):
 
     def _variable(self, name: str) -> None:
         self.asked.ask_as_author(name)
+
+    def _read_front_matter(self) -> None:
+        self.asked.names.add(FRONT_MATTER)
+        self.asked.ask_as_author(FRONT_MATTER)
 
     def _record(self, value: object, **fields: Any) -> None:
         emit_value(value=_from_r(value), **fields)

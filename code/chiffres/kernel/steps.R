@@ -9,6 +9,7 @@ serve_steps <- function(block) {
   state$looked_ahead <- FALSE
   state$inlines <- 0
   set_up_knitr()
+  watch_metadata()
   repeat {
     request <- ask("next")
     step <- request[[2]]
@@ -26,10 +27,11 @@ serve_steps <- function(block) {
   }
 }
 
-parse_chunks <- function(document) {
+parse_chunks <- function(page) {
+  state$front_matter <- page$front_matter
   # knitr stores the chunks as it parses them, which is not a chunk looking at the others.
   looked_ahead <- state$looked_ahead
-  state$blocks <- knitr_blocks(document, state$inlines)
+  state$blocks <- knitr_blocks(page$chunks, state$inlines)
   state$looked_ahead <- looked_ahead
 }
 

@@ -11,6 +11,9 @@ from chiffres.trace import marks
 
 # Holds, as JSON, the variables that only the author's own code gets.
 WITHHELD = "CHIFFRES_WITHHELD"
+# Holds a digest of the page's front matter. R asks for it when code first reads `metadata`, and the
+# result then depends on it as on any variable.
+FRONT_MATTER = "CHIFFRES_FRONT_MATTER"
 # The modules that stand between a caller and `os.environ[name]`.
 GO_BETWEENS = ("os", "collections.abc", "_collections_abc")
 

@@ -103,6 +103,21 @@ watch_variables <- function() {
   })
 }
 
+# rmarkdown's `metadata` becomes a promise, which tells the driver when any code first reads it.
+watch_metadata <- function() {
+  rmarkdown <- asNamespace("rmarkdown")
+  unlockBinding("metadata", rmarkdown)
+  delayedAssign("metadata", read_front_matter(), assign.env = rmarkdown)
+}
+
+read_front_matter <- function() {
+  ask("read_front_matter")
+  file <- tempfile(fileext = ".md")
+  on.exit(unlink(file))
+  xfun::write_utf8(c("---", state$front_matter, "---"), file)
+  rmarkdown::yaml_front_matter(file)
+}
+
 watch_session <- function() {
   state$own_packages <- setdiff(loadedNamespaces(), "base")
   state$reported <- list()

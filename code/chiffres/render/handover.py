@@ -10,6 +10,7 @@ from chiffres.base.files import read_checked, write_checked
 from chiffres.base.memo import tool_digest
 from chiffres.project.configuration import Project
 from chiffres.render.expected import Expected
+from chiffres.render.origins import Origins
 
 FILE = "handover"
 # The scripts look for this path, which does not exist, so that a trace shows their processes.
@@ -43,6 +44,7 @@ class Handover:
     # Every page of the book, in order.
     pages: list[str] = field(default_factory=list)
     chapters: dict[str, WovenChapter] = field(default_factory=dict)
+    origins: Origins = field(default_factory=dict)
 
     @classmethod
     def load(cls, project: Project) -> "Handover":

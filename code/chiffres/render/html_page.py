@@ -21,6 +21,7 @@ from chiffres.render.expected import (
     lost,
     lost_paragraphs,
     numeral_key,
+    numerals_in,
     squeezed,
 )
 
@@ -177,6 +178,9 @@ def _unknown_numerals(page: Any, name: str, chapter: Expected, root: Path) -> It
         return
     known = set(chapter.numerals)
     for text in map(as_prose, "".join(_prose(page.find("body"))).split("\n\n")):
+        # Only to save time: the rules of `in_digits` are slow to compile.
+        if known.issuperset(numerals_in([text])):
+            continue
         for start, end in in_digits(text):
             if numeral_key(text[start:end]) not in known:
                 yield unknown_numeral(text, (start, end), name, chapter.files, root)

@@ -19,6 +19,7 @@ from chiffres.render.handover import (
     files_of_render,
     is_strict,
 )
+from chiffres.render.origins import write_origins
 from chiffres.render.published import Published
 from chiffres.render.record import DRAFT, SETTINGS, Record
 
@@ -32,6 +33,10 @@ def post_render(project: Project) -> Report:
         quarto_files.sort_search_index(folder, handover.pages)
     paths = (project.root / name for name in files_of_render("OUTPUT"))
     outputs = [Path(os.path.relpath(path, folder)).as_posix() for path in paths]
+    # When `build` renders one page, lines may have moved under the values of any other.
+    for name in {*outputs, *(handover.pages if ONE_OF_MANY in os.environ else ())}:
+        if name.endswith(".html") and (folder / name).is_file():
+            write_origins(folder / name, handover.origins)
     if FROM_ENGINE not in os.environ:
         outputs += compile_r_edition(project, folder, outputs)
     project.call_hook("rendered", project)

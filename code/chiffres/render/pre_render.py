@@ -29,6 +29,7 @@ from chiffres.render.handover import (
     files_of_render,
     is_strict,
 )
+from chiffres.render.origins import origins_of
 from chiffres.render.parts import page_of
 
 # The file system's clock runs a few milliseconds behind `time.time()`.
@@ -82,6 +83,7 @@ def pre_render(project: Project) -> tuple[Report, bool]:
         quarto_files.expire_embedded(project.root)
     project.call_hook("woven", book)
     handover.pages = [page_of(chapter) for chapter in book.all_chapters]
+    handover.origins |= origins_of(book)
     handover.settings_digest = settings_digest(project)
     handover.save(project)
     return report, True

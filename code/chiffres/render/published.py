@@ -1,13 +1,12 @@
 """Reads back the pages and PDFs of an output folder, and follows the links between them."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from chiffres.base.files import file_digest
+from chiffres.base.files import file_digest, write_if_changed
 from chiffres.base.findings import Finding, Place
 from chiffres.base.memo import Memos
 from chiffres.project.configuration import STATE_DIR
@@ -56,9 +55,8 @@ class Published:
     def take_answer(self, output: str, other: "Published") -> None:
         """Takes what a copy of the project read in this file, so that it is not read twice."""
         slot = _slot(self._name(output))
-        if (answers := other.memos.folder_of(slot)).is_dir():
-            shutil.rmtree(self.memos.folder_of(slot), ignore_errors=True)
-            shutil.copytree(answers, self.memos.folder_of(slot))
+        if (answer := other.memos.path_of(slot)).is_file():
+            write_if_changed(self.memos.path_of(slot), answer.read_bytes())
 
     def _name(self, output: str) -> str:
         return Path(os.path.relpath(self.output_dir / output, self.root)).as_posix()

@@ -12,6 +12,7 @@ from chiffres.project.configuration import Project
 from chiffres.render.digests import chapter_digest, settings_digest
 from chiffres.render.editions import edition_of
 from chiffres.render.expected import REBUILD, expectations
+from chiffres.render.origins import has_origins, origins_of
 from chiffres.render.parts import Part, parts_of
 from chiffres.render.published import Published
 from chiffres.render.reads import render_environment
@@ -98,11 +99,14 @@ def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]
     by_name = {chapter.name: chapter for chapter in book.chapters}
     # A site that is built alone may link to a PDF that is not built yet.
     with_pdf = not part.format or any(name.endswith(".pdf") for name in record.made_from)
-    published = Published(project.root, project.output_dir, with_pdf)
+    published, origins = Published(project.root, project.output_dir, with_pdf), origins_of(book)
     for output, sources in record.made_from.items():
         chapters = {name: state for name, state in sources.items() if name in project.chapters}
         is_there = is_in_part(output) and (project.output_dir / output).is_file()
         if is_there and chapters.items() <= today.items():
+            is_a_page = output.endswith(".html") and output not in faults
+            if is_a_page and not has_origins(project.output_dir / output, origins):
+                yield finding(output, _outdated(["the lines that computed its values"]))
             edition = edition_of(output, list(record.made_from), project)
             expected = [expectations(by_name[name], book, edition) for name in chapters]
             yield from published.findings(output, expected, links=True, edition=edition)

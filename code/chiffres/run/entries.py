@@ -8,6 +8,7 @@ from pathlib import Path
 
 from chiffres.base.files import ABSENT
 from chiffres.base.findings import BookError, Finding
+from chiffres.kernel.variables import FRONT_MATTER
 from chiffres.project.configuration import Project
 from chiffres.run.chance import why_volatile
 from chiffres.run.execute import execute
@@ -88,8 +89,9 @@ def _result(
         own = [n for n in footprint.paths[WRITTEN] if not is_outside(n)]
     else:
         files, own = _files_named(unit, store), []
+    has_read_metadata = run.report and FRONT_MATTER in run.report["variables"]
     return Result(
-        unit.key,
+        unit.key_with_front_matter if has_read_metadata else unit.key,
         dict(sorted(files.items())),
         store.versions.versions_of(run.report["packages"] if run.report else []),
         [name for name in own if (project.root / name).is_file()],

@@ -4,12 +4,14 @@ import json
 import os
 import sys
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 
-from chiffres.base.files import TOOL
+from chiffres.base.files import TOOL, digest
 from chiffres.base.processor import PROCESSOR_VARIABLES, variables_for
-from chiffres.kernel.variables import WITHHELD
+from chiffres.kernel.variables import FRONT_MATTER, WITHHELD
 from chiffres.project.configuration import Project
+from chiffres.project.versions import Versions
 from chiffres.run.units import Unit
 from chiffres.trace.variables import OF_THE_SESSION
 
@@ -38,6 +40,11 @@ def plain_python_path(text: str, start: Path, left_out: Collection[str] = ()) ->
     return os.pathsep.join(folder for folder in others if folder not in left_out)
 
 
+@cache
+def _processor_variables(project: Project) -> dict[str, str]:
+    return variables_for(project.processor, Versions(project).version("numpy"))
+
+
 def kernel_environment(unit: Unit, project: Project) -> dict[str, str]:
     """Every variable that the unit's code can get, those of the session included."""
     variables = {
@@ -51,12 +58,13 @@ def kernel_environment(unit: Unit, project: Project) -> dict[str, str]:
     return (
         variables
         | FIXED
-        | variables_for(project.processor)
+        | _processor_variables(project)
         | {
             "PYTHONPATH": path,
             "QUARTO_PROJECT_ROOT": str(project.root),
             "QUARTO_DOCUMENT_PATH": str(page.parent),
             "QUARTO_DOCUMENT_FILE": page.name,
+            FRONT_MATTER: digest(unit.front_matter),
         }
     )
 

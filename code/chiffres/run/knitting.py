@@ -21,7 +21,8 @@ def knit(execution: Execution, formats: list[str]) -> None:
     step, chunks = unit.steps[0], 0
     if not _take(execution, step, kernel.events("knit", request)):
         return
-    if not _take(execution, step, kernel.ask("parse", _chunks_of(unit))):
+    page = {"chunks": _chunks_of(unit), "front_matter": "\n".join(unit.front_matter)}
+    if not _take(execution, step, kernel.ask("parse", page)):
         return
     for step in unit.steps:
         execution.begin(step)

@@ -1,7 +1,7 @@
 """Where results are kept: this machine's cache, and the files committed with the book."""
 
-import json
 import os
+import pickle
 import shutil
 import uuid
 from contextlib import suppress
@@ -62,11 +62,8 @@ class Entry:
     @classmethod
     def read(cls, path: Path) -> "Entry | None":
         """None if the file is missing or damaged, or if another version of the tool wrote it."""
-        if not (content := read_checked(path, runtime())):
-            return None
-        data = json.loads(content)
-        inputs = data["inputs"] and Inputs.from_json(data["inputs"])
-        return cls(**data | {"result": Result(**data["result"]), "inputs": inputs})
+        content = read_checked(path, runtime())
+        return pickle.loads(content) if content else None
 
     @property
     def summary(self) -> str:
@@ -157,7 +154,7 @@ class Store:
     def save(self, unit: Unit, entry: Entry) -> None:
         self._entries[unit] = entry
         if entry.result:
-            write_checked(self._path(unit), json.dumps(entry, default=vars).encode(), runtime())
+            write_checked(self._path(unit), pickle.dumps(entry), runtime())
             for old in self._newest_first(unit)[KEPT_PER_UNIT:]:
                 old.unlink(missing_ok=True)
 
@@ -194,9 +191,9 @@ class Store:
 
     def changes_since(self, result: Result, unit: Unit) -> list[str]:
         """What differs today from when this result was computed, perhaps on another machine."""
-        root = self.project.root
+        root, keys = self.project.root, (unit.key, unit.key_with_front_matter)
         return [
-            *(["its chunks"] if result.key != unit.key else []),
+            *(["its chunks"] if result.key not in keys else []),
             *(name for name, was in result.files.items() if portable_digest(root / name) != was),
             *(name for name, was in result.packages.items() if self.versions.version(name) != was),
         ]

@@ -2,8 +2,7 @@
 
 import json
 import os
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -85,6 +84,8 @@ class Unit:
     prefix: str = ""
     # Tells apart the runs of one unit under other seeds, or with R's variables.
     variant: str = ""
+    # For R, the page's whole front matter, which rmarkdown offers as `metadata`.
+    front_matter: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         what = "figures" if self.variant == IN_R else self.language
@@ -107,6 +108,11 @@ class Unit:
     def key(self) -> str:
         """A digest of all that its result depends on in the sources. Committed results hold it."""
         return digest(*self.setting, [(step.code, step.request) for step in self.steps])
+
+    @property
+    def key_with_front_matter(self) -> str:
+        """The key of a result whose R code read `metadata`."""
+        return replace(self, settings=self.settings | {"front_matter": self.front_matter}).key
 
 
 def takes_parameters(chunk: Chunk) -> bool:
@@ -169,19 +175,11 @@ def _for_knitr(format: Format) -> str:
 
 
 def _r_settings(chapter: Chapter, project: Project) -> dict[str, Any]:
-    # R gets the whole front matter only if its code may read rmarkdown's `metadata`, since an edit
-    # to the title then runs it again. Any use of that word counts, as in `get("metadata")`.
-    chunks = [chunk for chunk in chapter.chunks if chunk.code.language != "python"]
-    codes = [line for chunk in chunks for line in (*chunk.head, chunk.code.text)]
-    codes += [q.expression for p in chapter.passages for q in p.quotes if q.language == "r"]
-    codes.append(project.settings.get("setup", {}).get("r", ""))
-    reads_all = any(re.search(r"\bmetadata\b", code) for code in codes)
     declared = chapter.metadata.get("params") or {}
     return {
         "formats": [_for_knitr(format) for format in chapter.formats.values()],
-        "front_matter": [
-            text for key, text in chapter.yaml.items() if key == "params" or reads_all
-        ],
+        # The rest of it counts only if code reads it: see `Unit.front_matter`.
+        "front_matter": [text for key, text in chapter.yaml.items() if key == "params"],
         "params": {k: v for k, v in project.invocation.params.items() if k in declared},
         "page": os.path.normpath(Path(chapter.name).with_suffix(".qmd")),
         "has_ojs": "{ojs" in chapter.text,
@@ -236,5 +234,8 @@ def units_of(chapter: Chapter, project: Project) -> list[Unit]:
             steps[language].insert(0, Step(setup, project.place_of("setup:"), request))
         settings = (_r_settings if language == "r" else _python_settings)(chapter, project)
         where = chapter.name, language, directory, project.lang, path
-        units.append(Unit(*where, steps[language], settings, chapter.prefix))
+        unit = Unit(*where, steps[language], settings, chapter.prefix)
+        if language == "r":
+            unit.front_matter = tuple(chapter.yaml.values())
+        units.append(unit)
     return units

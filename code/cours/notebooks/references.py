@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
-from chiffres import Book, Chapter, Chunk, Located, read_text, with_divs
+from chiffres import Book, Chapter, Chunk, Located, file_digest, read_text, with_divs
 from cours.site.plan import Page, pages
 
 HEADING = re.compile(r"(#+) +(.*?) *(?:\{([#.][^{}]*)\})?$")
@@ -45,7 +46,16 @@ def references(book: Book) -> dict[str, str]:
     """Also the number that a heading shows, under `chapter#title`."""
     chapters = {chapter.name: chapter for chapter in book.all_chapters}
     names = dict(_works(read_text(book.project.root, book.project.config["bibliography"])))
+    code = file_digest(Path(__file__))
+
+    def places_of(page: Page) -> dict[str, str]:
+        chapter = chapters[page.source]
+        inputs = [code, repr(page), chapter.text]
+        return book.project.memos.remembered(
+            f"places of {page.source}", inputs, lambda: dict(_places(chapter, page))
+        )
+
     for page in pages(book):
         names[f"{page.source}#{page.title}"] = page.number
-        names |= _places(chapters[page.source], page)
+        names |= places_of(page)
     return names

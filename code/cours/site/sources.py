@@ -1,6 +1,7 @@
 """A plain page for each source file that made a value, with an anchor on every line."""
 
 import json
+from functools import partial
 from html import escape
 from pathlib import Path
 from string import Template
@@ -37,11 +38,12 @@ def _lines(text: str) -> str:
     return "".join(lines)
 
 
-def publish(root: Path, name: Path, output: Path) -> None:
+def publish(root: Path, name: Path, output: Path) -> list[Path]:
     page = Template(read_text(root, TEMPLATE)).substitute(
         name=escape(name.as_posix()), lines=_lines(read_text(root, name.as_posix()))
     )
     write_if_changed(output / page_of(name), page)
+    return [output / page_of(name)]
 
 
 def update(project: Project, pages: list[Page], fresh: dict[Page, Any], output: Path) -> None:
@@ -57,6 +59,11 @@ def update(project: Project, pages: list[Page], fresh: dict[Page, Any], output: 
 
     names = {Path(name) for page in pages for name in cited_by(page)}
     for name in (name for name in names if (project.root / name).is_file()):
-        publish(project.root, name, output)
+        read = (project.root / name, project.root / TEMPLATE, Path(__file__))
+        project.memos.keep_written(
+            f"source page of {name}",
+            [*map(file_digest, read), output.name],
+            partial(publish, project.root, name, output),
+        )
     for path in set(output.glob(f"{FOLDER}/*")) - {output / page_of(name) for name in names}:
         path.unlink()
