@@ -77,6 +77,8 @@ def test_the_course_converts_and_takes_its_edits_on_both_sides(book, tmp_path):
     del stock["chapters/verification.qmd"]
     for ours in ("{{< val ", "{.chiffre ", "{.claim ", "#| record:", "```{r}"):
         assert [name for name, text in stock.items() if ours in text] == []
+    drawn_again = sum(text.count("kernel.in_r import load") for text in stock.values())
+    assert drawn_again == len(book.drawn_in_r) > 0
     for target in targets(book):
         for text in (stock[target.chapter], (book.project.root / target.chapter).read_text()):
             (tmp_path / target.chapter).write_text(text)

@@ -129,16 +129,20 @@ class WarmRows:
     def _chunks_of(self, target: Target) -> dict[str, float]:
         """The first edit at each place, as the rows `first` and `first-r`, then repeated edits.
 
-        Jupyter runs the whole chapter after any edit to its code, so its runs serve all four rows.
+        Jupyter runs the whole chapter after any edit to its code, so one run serves both languages.
         """
         edits = {row: edit for row, edit in target.chunks.items() if row in self.rows}
-        ours = {row.replace("chunk", "first"): [self.ours.after([e])] for row, e in edits.items()}
-        stock = []
-        for _ in range(self.repeat):
-            for row, edit in edits.items():
-                ours.setdefault(row, []).append(self.ours.after([edit]))
-            stock.append(self.stock.after(list(edits.values())))
-        return {row: self.results.compare(row, target.chapter, ours[row], stock) for row in ours}
+        ratios = {}
+        for kind, runs in (("first", 1), ("chunk", self.repeat)):
+            ours: dict[str, list[Cost]] = {row.replace("chunk", kind): [] for row in edits}
+            stock = []
+            for _ in range(runs):
+                for costs, edit in zip(ours.values(), edits.values(), strict=True):
+                    costs.append(self.ours.after([edit]))
+                stock.append(self.stock.after(list(edits.values())))
+            for row, costs in ours.items():
+                ratios[row] = self.results.compare(row, target.chapter, costs, stock)
+        return ratios
 
     def chunks(self) -> None:
         heaviest, middle = self.targets

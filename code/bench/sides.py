@@ -19,6 +19,12 @@ from chiffres.book.contents import Book
 
 NOT_COPIED = (".git", ".*_cache", ".chiffres", ".quarto", "_freeze", "_book")
 GRACE_SECONDS = 5
+# Stock's way to the book's two PDFs. Quarto has moved the figures to the output folder.
+BOTH_EDITIONS = """
+quarto render
+(cd _book && find . -name figure-typst -exec cp -r --parents {} .. ';')
+quarto typst compile --root . --input reading=r --font-path theme/vendor/pdf index.typ _book/r.pdf
+"""
 
 
 @dataclass
@@ -96,6 +102,9 @@ class Stock(Side):
         pythons = dict.fromkeys(("QUARTO_PYTHON", "RETICULATE_PYTHON"), sys.executable)
         # Where Quarto notes its daemons, which cannot tidy up when they are killed.
         return super().environment | pythons | {"XDG_RUNTIME_DIR": str(self.folder.parent)}
+
+    def render(self) -> Cost:
+        return self.run("sh", "-ec", BOTH_EDITIONS)
 
     def build(self) -> Cost:
         return self.render()

@@ -5,6 +5,7 @@ import re
 import shutil
 import textwrap
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import yaml
 
 from chiffres.base.files import write_if_changed
 from chiffres.book.contents import Book
+from chiffres.book.in_r import units_in_r
 from chiffres.book.weave import woven_passage
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
 from chiffres.parse.markup import Passage
@@ -26,6 +28,9 @@ DAEMON_SECONDS = 1800
 FIGURES = {"fig-format": "svg", "fig-dpi": 96}
 VALUE = re.compile(r"\[([^\[\]]*)\]\{\.chiffre [^{}]*\}")
 VALUE_IN_HTML = re.compile(r'<span class="chiffre" [^<>]*>([^<>]*)</span>')
+HIDDEN = {"include": False}
+# The folders of `.chiffres/` that the theme does not read.
+THE_TOOLS_OWN = ("cache", "edited", "memos", "pictures", "woven")
 OUR_FUNCTIONS = re.compile(r"\b(?:record|fmt|depends)\(")
 
 
@@ -70,14 +75,25 @@ def _chunk(chunk: Chunk, book: Book, engine: str) -> str:
     return textwrap.indent(_cell(language, code, options), chunk.prefix)
 
 
+def _drawn_in_r(chunk: Chunk, book: Book) -> str:
+    """A hidden cell that draws the figure again, with R's variables typed in; or nothing."""
+    for unit in units_in_r(book):
+        for load, draw in pairwise(unit.steps):
+            if draw.origin is chunk:
+                both = f"{load.code}\n{draw.code}"
+                code = f"exec({both!r}, {{}})"
+                return "\n" + textwrap.indent(_cell("python", code, HIDDEN), chunk.prefix)
+    return ""
+
+
 def _first_cells(chapter: Chapter, book: Book, engine: str) -> str:
-    own, hidden = book.project.settings.get("setup", {}), {"include": False}
+    own = book.project.settings.get("setup", {})
     path = book.project.settings.get("path", [])
     python = f"import sys\nsys.path[:0] = {path!r}\nfrom chiffres import depends, fmt, record\n"
     python += own.get("python", "")
     in_r = [chunk.code.text for chunk in chapter.chunks if chunk.code.language == "r"]
     if not in_r:
-        return _cell("python", python, hidden)
+        return _cell("python", python, HIDDEN)
     r = own.get("r", "NULL")
     if any(map(OUR_FUNCTIONS.search, in_r)):
         r = (book.project.root / EXTENSION / "chiffres.R").read_text(encoding="utf-8") + r
@@ -86,9 +102,9 @@ def _first_cells(chapter: Chapter, book: Book, engine: str) -> str:
         results = book.results_of(chapter).values()
         loaded = {name[2:] for result in results for name in result.packages if name[:2] == "r:"}
         r += "".join(f'\nloadNamespace("{name}")' for name in sorted(loaded))
-        return _cell("python", python, hidden) + "\n" + _cell("r", r, hidden | {"cache": False})
+        return _cell("python", python, HIDDEN) + "\n" + _cell("r", r, HIDDEN | {"cache": False})
     python += "\n%load_ext rpy2.ipython"
-    return _cell("python", python, hidden) + "\n" + _cell("python", f"%%R\n{r}", hidden)
+    return _cell("python", python, HIDDEN) + "\n" + _cell("python", f"%%R\n{r}", HIDDEN)
 
 
 def stock_chapter(chapter: Chapter, book: Book, setup: Setup) -> str:
@@ -98,6 +114,8 @@ def stock_chapter(chapter: Chapter, book: Book, setup: Setup) -> str:
             if block is chapter.chunks[0]:
                 pieces.append(f"\n{_first_cells(chapter, book, setup.engine)}\n")
             pieces.append(_chunk(block, book, setup.engine))
+            if "in-r" in block.written:
+                pieces.append(_drawn_in_r(block, book))
         elif not isinstance(block, Metadata):
             passage = block.passage if isinstance(block, Listing) else block
             pieces.append(_text(passage, book, setup.inline and bool(chapter.chunks)))
@@ -119,7 +137,7 @@ def _give_theme_its_files(book: Book, folder: Path) -> None:
     state = book.project.state_dir
     for path in state.rglob("*"):
         name = path.relative_to(state)
-        if path.is_file() and name.parts[0] not in ("cache", "woven"):
+        if path.is_file() and name.parts[0] not in THE_TOOLS_OWN:
             content = b"{}" if name.parts[0] == formulas.FOLDER else path.read_bytes()
             write_if_changed(folder / state.name / name, content)
 

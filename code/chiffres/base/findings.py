@@ -47,7 +47,7 @@ class Finding:
     typed: Typed | None = field(default=None, compare=False)
     # A report lists the highest first, and equals by place.
     priority: float = field(default=0, compare=False)
-    # Whether it only follows from another finding. The JSON report alone lists it.
+    # Whether it only follows from another finding. Only the styles `full` and `json` list it.
     follows: bool = field(default=False, compare=False)
     # For a paragraph to reread, the keys of its values that differ from the lock.
     keys: tuple[str, ...] = field(default=(), compare=False)

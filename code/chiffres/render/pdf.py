@@ -46,7 +46,7 @@ def pdf_findings(
     except pypdfium2.PdfiumError:
         yield Finding(Place(name), "published", "this PDF is damaged", REBUILD)
         return
-    if root:
+    if root and chapters:
         yield from unknown_numerals(blocks, name, chapters, root)
     for number, page_text in enumerate(pages, 1):
         for left in UNRESOLVED.findall(page_text):

@@ -101,7 +101,8 @@ def published_findings(book: Book, part: Part = EVERYTHING) -> Iterator[Finding]
     with_pdf = not part.format or any(name.endswith(".pdf") for name in record.made_from)
     published, origins = Published(project.root, project.output_dir, with_pdf), origins_of(book)
     for output, sources in record.made_from.items():
-        chapters = {name: state for name, state in sources.items() if name in project.chapters}
+        # In the book's order, as a PDF holds them.
+        chapters = {name: sources[name] for name in project.chapters if name in sources}
         is_there = is_in_part(output) and (project.output_dir / output).is_file()
         if is_there and chapters.items() <= today.items():
             is_a_page = output.endswith(".html") and output not in faults

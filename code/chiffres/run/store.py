@@ -23,6 +23,8 @@ from chiffres.trace.footprint import Footprint
 
 COMMITTED = "chiffres-results"
 KEPT_PER_UNIT = 3
+# How much code a language runs in a second, very roughly. It only decides which unit starts first.
+CHARACTERS_A_SECOND = {"python": 2000, "r": 700}
 # Set by a command that starts others, so that what must run each time runs once for them all.
 COMMAND = "CHIFFRES_COMMAND"
 # Set by a command that checks the cache before and after the one that it starts.
@@ -162,7 +164,7 @@ class Store:
         if entry := self._last_success(unit):
             return entry.seconds + entry.spared_seconds
         # A guess for a unit that never ran here. One with committed results reads large data.
-        seconds = sum(len(step.code) for step in unit.steps) / 2000
+        seconds = sum(len(step.code) for step in unit.steps) / CHARACTERS_A_SECOND[unit.language]
         is_committed = (self.project.root / self.committed_name(unit)).exists()
         return seconds + 60 if is_committed else seconds
 
