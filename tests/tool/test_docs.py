@@ -1,12 +1,14 @@
 """The tutorial is run as it is written, and the reference names all that the tool offers."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
 import chiffres
 from chiffres.commands.cli import main
+from chiffres.parse.options import OUR_OPTIONS
 from chiffres.project.configuration import SETTINGS
 from scratch import Scratch
 
@@ -39,6 +41,22 @@ def test_the_reference_names_every_command_setting_and_public_name():
     commands = [name for name, command in main.commands.items() if not command.hidden]
     names = [*commands, *SETTINGS, *chiffres.__all__]
     assert [name for name in names if not re.search(rf"`{name}\b", reference)] == []
+
+
+def test_the_guide_names_every_chunk_option():
+    guide = (ROOT / "docs/guide.md").read_text()
+    assert [name for name in OUR_OPTIONS if f"| {name}:" not in guide] == []
+
+
+def test_the_table_of_formats_shows_what_they_give():
+    section = (ROOT / "docs/reference.md").read_text().split("\n## Formats")[1].split("\n## ")[0]
+    rows = re.findall(r"(?m)^\| `(\w+)`.*? \| (.+) \| (.+) \| (.+) \|$", section)
+    assert len(rows) >= 13
+    for spec, text, *expected in rows:
+        others = {"date": text, "text": text == "`True`"}
+        value = others[spec] if spec in others else float(Fraction(text))
+        shown = [" ".join(chiffres.display(value, spec, lang).split()) for lang in ("fr", "en")]
+        assert shown == expected
 
 
 def test_every_variable_of_the_tool_is_documented():

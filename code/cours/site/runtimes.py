@@ -24,7 +24,11 @@ PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.
 WEBR = ("webr.js", "webr-worker.js", "R.js", "R.wasm", "libRblas.so", "libRlapack.so")
 # Pyodide's package holds no licence text. These are the same two texts.
 MPL, PSF = MODULES / "axe-core/LICENSE", Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
-# The notices of the libraries that are compiled into Pyodide: docs/licences.md says where from.
+# The notices of the libraries compiled into Pyodide, whose package holds none. They are the
+# licence files of conda-forge's packages, and musl's is from Debian's `emscripten`, so versions and
+# years may differ from Pyodide's. Emscripten's and HACL*'s are the MIT text under those projects'
+# copyright lines. When Pyodide's pin changes, compare this list with the libraries that its
+# `Makefile.envs` and `cpython/Setup.local` link.
 INSIDE_PYODIDE = sorted(
     Path(__file__).with_name("inside_pyodide").glob("*.txt"), key=lambda path: path.name.lower()
 )
