@@ -1,6 +1,6 @@
 """Runs a Quarto book's chunks, records their values, and checks the prose against them.
 
-This is the one public module, for chunks and hooks: docs/reference.md describes each name.
+This is the one public module, for chunks and hooks: docs/reference.md lists its names.
 docs/architecture.md says how the packages inside fit together.
 """
 
