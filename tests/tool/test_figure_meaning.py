@@ -125,4 +125,23 @@ def test_a_moved_curve_is_told_in_words(new, words):
     old, today = (lines(Layer("line", {"y": list(y)}, "test")) for y in (range(10), new))
     assert not means_the_same(old, today)
     (change,) = changed_lines(old, today)
-    assert change.startswith('line "test" of 10: ') and words in change
+    assert change.startswith('line "test" (10 points): ') and words in change
+
+
+@pytest.mark.parametrize(
+    ("kind", "series", "new", "expected"),
+    [
+        ("image", "cells", [1, 7], "image no. 1 (2 cells): cells 1, [2 → 7]"),
+        ("bars", "x", [1], "bars no. 1 ([2 → 1] [bars → bar]): x [1, 2 → 1]"),
+    ],
+)
+def test_a_layer_is_named_with_its_rank_and_what_it_is_made_of(kind, series, new, expected):
+    old, today = (lines(Layer(kind, {series: cells})) for cells in ([1, 2], new))
+    assert old[0].startswith(f"{kind} 1 of 2: ")
+    assert changed_lines(old, today) == [expected]
+
+
+def test_printed_text_is_not_reworded_as_a_layer():
+    assert changed_lines(["image 1 of 4: cat"], ["image 1 of 4: dog"]) == [
+        "image 1 of 4: [cat → dog]"
+    ]

@@ -33,6 +33,7 @@ def parsed(chunk, codes, given="k", parser=R):
         (py, "def été(n, k=2): return g(n, k=k)\nété(10)", [2]),
         (py, "def f(n, k=2): return n * k\nf(10)\n---\nf(10, 5)", [2]),
         (py, "for n in x:\n    f({'k': 3})", [3]),
+        (py, "k = 3\na, *b = g()\nf(k)", [3]),
         (r, "3L -> k\nglue('{k} voisins')", [3]),
         (r, "k <- c(1, -5)\nm$f(k)", [1, -5]),
         (r, "f <- function(n, k = 2) n * k\n10 |> f()", [2]),
@@ -61,6 +62,7 @@ def test_ordinary_code_gives_its_literal(chunk, code, values):
         (py, "k = [1, 2]\nk[0] = 7\nf(k)", "k[0] = 7", "'k' is changed here"),
         (py, "k = [1, 2]\ndef f(x): x.pop(0)\nf(k)", "f(k)", "'k' is changed here"),
         (py, "k = 3\ndef f():\n    global k\n    k = g()\nf()\nh(k)", "f()", "is changed here"),
+        (py, "k = 3\nf(k)\na, *k = g()", "a, *k = g()", "'k' is changed here"),
         (py, "k = 3\nfrom m import *\nf(k)", "from m import *", "may change 'k'"),
         (py, "k = 3\ndef f(k): return k\nf(4)", "k = 3", "no code reads 'k'"),
         (py, "if fast:\n    k = 3\nf(k)", "k = 3", "under a condition"),
@@ -84,6 +86,12 @@ def test_a_literal_that_the_code_may_not_use_is_a_finding_at_its_cause(chunk, co
 def test_a_given_written_as_a_number_is_checked_like_its_variable():
     (fault,) = parsed(py, "s = 0.5\ns = s / 2\nf(s)", "seuil = 0.5").faults
     assert "'s' is changed here" in fault.message
+
+
+def test_a_global_variable_with_an_accent_is_followed_into_a_function():
+    code = "coût = 3\ndef f():\n    global a, coût\n    coût = g()\nf()\nh(coût)"
+    (fault,) = parsed(py, code, "coût").faults
+    assert "'coût' is changed here" in fault.message
 
 
 def test_a_chunk_that_is_not_run_gives_nothing():

@@ -71,6 +71,15 @@ def test_a_damaged_lock_is_named_and_accept_leaves_its_old_values(project, old, 
     assert project.read("chiffres.lock") == damaged
 
 
+def test_accept_says_that_a_rewording_has_updated_the_lock(project):
+    before = project.read("chiffres.lock")
+    project.replace("index.qmd", "Le score vaut", "Le score atteint")
+    updated = "chiffres: updated chiffres.lock; no value or output has changed\n"
+    assert project.run("chiffres", "accept").stdout == updated
+    assert project.read("chiffres.lock") != before
+    assert project.run("chiffres", "accept").stdout == "chiffres: accepted 0 change(s)\n"
+
+
 def test_accept_names_each_value_and_output_that_it_drops(create):
     project = create({"index.qmd": CHAPTER + py("print('a')", label="a"), "score.txt": "0.7"})
     project.accept()

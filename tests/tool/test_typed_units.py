@@ -5,6 +5,7 @@ from chiffres.base.formats import display
 from chiffres.book.quotations import Quotation
 from chiffres.book.values import GIVEN, Value
 from chiffres.gate.typed.units import wrong_units
+from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.markup import Passage
 
 
@@ -12,7 +13,9 @@ def findings(value, spec, after, before=""):
     place = Place("a.qmd")
     (quote,) = Passage(f"Soit {before}{{{{< val a {spec} >}}}}{after}", lambda _: place).quotes
     text = display(value, spec, "fr")
-    return list(wrong_units([Quotation(quote, Value("a", value, GIVEN, place), spec, text)]))
+    return list(
+        wrong_units([Quotation(quote, Value("a", value, GIVEN, place), spec, text)], RParser())
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,6 +62,23 @@ def test_the_finding_names_the_format_to_use(value, spec, after, wanted):
 )
 def test_a_unit_that_reads_true_passes(value, spec, after):
     assert findings(value, spec, after) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "is_found"),
+    [
+        ("{python} round(100 * p, 1)", False),
+        ("{python} -100.0 * p", False),
+        ("r p * 100L / n", False),
+        ("{python} p ** 100", True),
+        ("r p / 100 * n", True),
+    ],
+)
+def test_inline_code_is_in_percent_only_if_it_multiplies_by_100(code, is_found):
+    place = Place("a.qmd")
+    (quote,) = Passage(f"Soit `{code}` %.", lambda _: place).quotes
+    quotation = Quotation(quote, Value("a", 0.4, GIVEN, place), "dec1", "0,4")
+    assert any(wrong_units([quotation], RParser())) == is_found
 
 
 def test_the_gate_reports_a_wrong_unit(create):

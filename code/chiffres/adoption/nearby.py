@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from chiffres.base.findings import Place
-from chiffres.gate.typed.listings import OUTPUT, language_of
+from chiffres.gate.typed.listings import OUTPUT
 from chiffres.parse.blocks import Chapter, Chunk, Listing
 from chiffres.parse.code.tokens import tokenize
-from chiffres.parse.markup import Passage
-from chiffres.parse.paragraphs import paragraphs_in
+from chiffres.parse.paragraphs import prose_paragraphs
 
 NUMBER = re.compile(
     r"(?<![\w.#:/])(?<!\d-)(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.\d+)?(?:e[-+]?\d{1,2})?"
@@ -42,18 +41,16 @@ class Nearby:
         # Both by file, since a chapter may include others.
         self.blocks: defaultdict[str, list[Block]] = defaultdict(list)
         self.paragraph_lines: defaultdict[str, list[int]] = defaultdict(list)
-        places: set[tuple[str, int]] = set()
         for block in chapter.blocks:
-            if isinstance(block, Passage):
-                places.update((p.place.file, p.place.line) for p in paragraphs_in(block))
-            elif isinstance(block, Chunk | Listing):
+            if isinstance(block, Chunk | Listing):
                 self._add(block)
-        for file, line in sorted(places):
+        places = (paragraph.place for paragraph in prose_paragraphs(chapter.blocks))
+        for file, line in sorted({(place.file, place.line) for place in places}):
             self.paragraph_lines[file].append(line)
 
     def _add(self, block: Chunk | Listing) -> None:
         code, lines = block.code, block.code.text.split("\n")
-        is_output = isinstance(block, Listing) and language_of(block) in OUTPUT
+        is_output = isinstance(block, Listing) and code.language in OUTPUT
         output = lines if is_output else PASTED_IN_CODE.findall(code.text)
         literals = []
         if isinstance(block, Chunk):

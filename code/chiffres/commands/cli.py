@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from chiffres.base.files import VERSION
+from chiffres.base.files import VERSION, file_digest
 from chiffres.base.findings import BookError, Finding, Place, suggestion
 from chiffres.base.report import STYLES, Report
 from chiffres.project.configuration import Project, language_of
@@ -140,13 +140,18 @@ def accept(names: tuple[str, ...]) -> None:
     from chiffres.adoption.adopt import shrink
     from chiffres.gate.accept import accept
     from chiffres.gate.checks import check_sources
+    from chiffres.gate.lock import LOCK
 
     chapters = [name for name in names if name.lower().endswith(PAGES)]
     book = open_book_or_exit(tuple(map(Path, chapters)))
+    old_lock = file_digest(book.project.root / LOCK)
     changes = accept(book, [name for name in names if name not in chapters])
     report = check_sources(book)
     changes += shrink(book, report)
-    click.echo("\n".join([*changes, f"chiffres: accepted {len(changes)} change(s)"]))
+    if not changes and file_digest(book.project.root / LOCK) != old_lock:
+        click.echo(f"chiffres: updated {LOCK}; no value or output has changed")
+    else:
+        click.echo("\n".join([*changes, f"chiffres: accepted {len(changes)} change(s)"]))
     if report.findings:
         click.echo("chiffres: accepting does not clear these:")
         conclude(check_sources(book))

@@ -15,6 +15,15 @@ WORDS = re.compile(r"([,:;)]* \(?|\)$)")
 SHAPE = re.compile(r", shape -?[\d.e+-]+(?=\))")
 # A colour's code is given only where its name has not changed.
 CODE = re.compile(r" #[\da-f]{6}$")
+# How the lock opens the line of a figure's layer: "image 1 of 4: cells …" is the first image, which
+# has four cells. The name of a series or a colour follows, unlike in a printed "fold 1 of 5: …".
+LAYER = re.compile(
+    r'^(?P<kind>[a-z]+|legend key) (?:(?P<rank>\d+)|(?P<label>".*")) of (?P<size>\d+)'
+    r"(?=(?:, in [a-z ]+)?: (?:[a-z]0?|cells|left|values|colour|scale of colours|lightness) )"
+)
+# What a layer of each kind is made of, if not of points.
+MADE_OF = {"image": "cell", "heatmap": "cell", "bars": "bar", "bar": "bar", "legend key": "mark"}
+MADE_OF |= {"rectangles": "rectangle", "segments": "segment", "arrows": "arrow", "pie": "slice"}
 
 
 def _value(quotation: Quotation, moves: dict[str, list[str]]) -> str:
@@ -45,6 +54,13 @@ def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tup
             text += passage.text[position:start] + new + "\n" * passage.text.count("\n", start, end)
             position = end
     return tuple((text + passage.text[position : paragraph.end]).rstrip().split("\n"))
+
+
+def _layer_name(layer: re.Match[str]) -> str:
+    """The lock's "image 1 of 4" as "image no. 1 (4 cells)"."""
+    name = layer["label"] or f"no. {layer['rank']}"
+    marks = MADE_OF.get(layer["kind"], "point") + ("" if layer["size"] == "1" else "s")
+    return f"{layer['kind']} {name} ({layer['size']} {marks})"
 
 
 def _changed_words(old: str, new: str) -> str:
@@ -84,6 +100,7 @@ def _changed_lines(old: list[str], new: list[str]) -> Iterator[str]:
 
 def changed_lines(old: list[str], new: list[str]) -> list[str]:
     """The first lines of an output that differ: each with its changes, or after a - or a +."""
+    old, new = ([LAYER.sub(_layer_name, line) for line in side] for side in (old, new))
     lines = list(dict.fromkeys(_changed_lines(old, new)))
     if rest := lines[MAX_CHANGED_LINES + 1 :]:
         lines[MAX_CHANGED_LINES:] = [f"… and {len(rest) + 1} more"]

@@ -18,6 +18,7 @@ from chiffres.gate.typed.allowed import allowed_among
 from chiffres.gate.typed.book import typed_numbers
 from chiffres.gate.typed.units import wrong_units
 from chiffres.gate.unshowable import unshowable_outputs
+from chiffres.parse.code.r_parser import RParser
 
 
 def check_sources(book: Book) -> Report:
@@ -35,7 +36,7 @@ def check_sources(book: Book) -> Report:
     allowed = allowed_among(typed.findings, book.project)
     report.findings += typed.findings - allowed
     report.notices += typed.notices
-    report.findings += wrong_units(book.quotations.values())
+    report.findings += wrong_units(book.quotations.values(), RParser(book.project.memos))
     report.findings += claims.findings(book.marks, book.has_all_values)
     report.findings += broken_references(book)
     passages = (passage for chapter in book.all_chapters for passage in chapter.passages)

@@ -38,13 +38,6 @@ def _is_close(one: object, other: object) -> bool:
     return one == other
 
 
-def _same_values(ours: list[dict[str, object]], theirs: list[dict[str, object]]) -> bool:
-    return len(ours) == len(theirs) and all(
-        _is_close(one["value"], other["value"]) and one | {"value": 0} == other | {"value": 0}
-        for one, other in zip(ours, theirs, strict=True)
-    )
-
-
 def _shows_the_same(step: Step, events: list[Event], kept: list[Event]) -> bool:
     # Hidden output counts too: an author without the data can show it by changing an option.
     options = step.options | {"include": True, "output": True}
@@ -67,7 +60,7 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
     for step, events, kept in zip(unit.steps, fresh.steps, committed.steps, strict=True):
         if step.varies:
             continue
-        if not _same_values(_values(events), _values(kept)):
+        if not _is_close(_values(events), _values(kept)):
             yield f"{step.place()} gives other values"
         elif not is_migrated and not _shows_the_same(step, events, kept):
             yield f"{step.place()} shows something else"

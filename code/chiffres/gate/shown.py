@@ -84,29 +84,26 @@ def lines_of(outputs: Iterable[Shown], in_format_2: bool = False) -> list[str]:
     return lines
 
 
+def _in_first_format_that_shows(
+    chunk: Chunk, chapter: Chapter, events: list[Event], in_format_2: bool = False
+) -> list[str]:
+    for rank, format in enumerate(chapter.formats.values()):
+        if lines := lines_of(shown_by(events, options_in(format, chunk), rank), in_format_2):
+            return lines
+    return []
+
+
 def _in_both_languages(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
     if chunk.varies:
         return [f"(varies: {chunk.varies})"]
-    lines, in_r = (
-        _in_first_format_that_shows(chunk, chapter, events.get(chunk, []))
-        for events in (book.events, book.drawn_in_r)
-    )
+    lines = _in_first_format_that_shows(chunk, chapter, book.events.get(chunk, []))
+    in_r = _in_first_format_that_shows(chunk, chapter, book.drawn_in_r.get(chunk, []))
     return [*lines, "with R's variables:", *in_r] if in_r else lines
-
-
-def _in_first_format_that_shows(chunk: Chunk, chapter: Chapter, events: list[Event]) -> list[str]:
-    formats = enumerate(chapter.formats.values())
-    found = (
-        lines_of(shown_by(events, options_in(format, chunk), rank)) for rank, format in formats
-    )
-    return next(filter(None, found), [])
 
 
 def as_in_format_2(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
     """The lines that a lock of format 2 would hold for what this chunk shows."""
-    events, formats = book.events.get(chunk, []), enumerate(chapter.formats.values())
-    shown = (shown_by(events, options_in(format, chunk), rank) for rank, format in formats)
-    return next(filter(None, (lines_of(each, in_format_2=True) for each in shown)), [])
+    return _in_first_format_that_shows(chunk, chapter, book.events.get(chunk, []), in_format_2=True)
 
 
 def _names(chapter: Chapter) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What a chapter is made of: metadata, prose, listings and chunks."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
@@ -63,21 +63,24 @@ class Chunk:
     place: Place
     # What stands before its opening fence, in a list or a block quote.
     prefix: str
-    # The options written in it, with dashes for dots in their names.
-    written: Options
-    # The same, completed with those of its page and the defaults.
-    options: Options
-    # The place of an option, or of the chunk if that option is not written in it.
-    place_of: Callable[[str], Place]
+    # The options written in it, with dashes for dots in their names, and the place of each.
+    written: Options = field(default_factory=dict)
+    option_places: dict[str, Place] = field(default_factory=dict)
+    # The options written in it, completed with those of its page and the defaults.
+    options: Options = field(default_factory=dict)
     # By option, and as "fig-subcap.0" for the items of a list.
-    captions: dict[str, Passage]
+    captions: dict[str, Passage] = field(default_factory=dict)
     # The opening fence and the option lines, with a stand-in for each caption: a caption may
     # quote values that no chunk has computed yet, and rewording it must run nothing.
-    head: list[str]
+    head: list[str] = field(default_factory=list)
     records: list[Declared] = field(default_factory=list)
     givens: list[Declared] = field(default_factory=list)
     # The numbers that stand in its code for its givens.
     literals: list[tuple[Declared, Literal]] = field(default_factory=list)
+
+    def place_of(self, option: str) -> Place:
+        """The place of this option, or of the chunk if the option is not written in it."""
+        return self.option_places.get(option, self.place)
 
     @property
     def label(self) -> str:

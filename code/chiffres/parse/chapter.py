@@ -16,9 +16,9 @@ from chiffres.parse import options as cell_options
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Metadata, stand_in
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.declared import read_declarations
-from chiffres.parse.markup import CODE_OR_COMMENT, Context, Passage
+from chiffres.parse.markup import ATTRIBUTE, CODE_OR_COMMENT, Context, Passage
 from chiffres.parse.names import absolute
-from chiffres.parse.options import CAPTION_OPTIONS, OUR_OPTIONS, dashed
+from chiffres.parse.options import CAPTION_OPTIONS, OUR_OPTIONS, WrittenOption, dashed
 from chiffres.parse.ownership import RULES, is_ours, languages_in
 from chiffres.parse.source import Source
 
@@ -29,6 +29,7 @@ BLOCKS = MarkdownIt("zero").enable(["fence", "list", "blockquote", "heading"]).d
 BLOCKS.options["maxNesting"] = 100
 HEADER = re.compile(r"\{ *([A-Za-z]\w*)([ ,].*)?\}")
 PANDOC_INFO = re.compile(r"[^\s{]*\s*(\{.*\})?")
+RAW = re.compile(r"\{=(\w+)\}")
 MAX_FALSE_FENCES = 20
 OPTION_LINE = re.compile(r"#\s*\| ?(.*)")
 KNITR_STYLE = re.compile(r"[\w.-]+\s*(=|,|$)")
@@ -43,10 +44,6 @@ def parse_chapter(name: str, source: Source, r: RParser | None = None) -> Chapte
     R is started if the chapter's `given` or `record` options concern R code that `r` has not seen.
     """
     return _Parser(name, source).parse(r or RParser())
-
-
-def _place_of(places: dict[str, Place], chunk: Place, key: str) -> Place:
-    return places.get(key, chunk)
 
 
 class _Lines:
@@ -132,8 +129,7 @@ class _Parser:
         return (
             "<!--" in before
             and any("-->" in line for line in self.source.lines[fence:])
-            and "<!--"
-            in CODE_OR_COMMENT.sub("", before.replace("<!--", "\0")).replace("\0", "<!--")
+            and "<!--" in CODE_OR_COMMENT.sub("", before)
         )
 
     def passage(self, text: str, locate: Any, context: Context) -> Passage:
@@ -221,7 +217,10 @@ class _Parser:
         prefix = self.source.lines[start].partition(token.markup)[0]
         header = HEADER.fullmatch(info)
         if not header or header[1] in DRAWN_BY_QUARTO:
-            self.listing(info, Code("", token.content, self.source, start + 1, len(prefix)), end)
+            code = Code(_listing_language(info), token.content, self.source, start + 1, len(prefix))
+            self.chapter.blocks.append(
+                Listing(code, self.lines(start, end, _listing_context(info)))
+            )
             return
         place, language = self.source.place(start, len(prefix) + 1), header[1].lower()
         if end - start - len(lines) < 2:
@@ -243,14 +242,13 @@ class _Parser:
             self.refuse(self.source.place(first), message, "remove the blank line above")
 
         code = Code(language, "\n".join(lines).rstrip(), self.source, first, len(prefix))
-        places: dict[str, Place] = {}
-        chunk = Chunk(code, place, prefix, {}, {}, partial(_place_of, places, place), {}, [])
+        chunk = Chunk(code, place, prefix)
         after_language = self.source.lines[start].partition("{")[2].partition(header[1])[2]
         opening = _Lines(self.source, start, [after_language])
-        arguments = self.options(chunk, places, opening, header[2] or "", knitr=True)
+        arguments = self.options(chunk, opening, header[2] or "", knitr=True)
         block = _Lines(self.source, start + 1, option_lines)
         knitr = bool(KNITR_STYLE.match(block.text)) and "=" in block.text
-        rest = self.options(chunk, places, block, block.text, knitr)
+        rest = self.options(chunk, block, block.text, knitr)
         chunk.head = [f"{'`' * len(token.markup)}{{{header[1]}{arguments}}}"]
         chunk.head += [f"#| {line}".rstrip() for line in OURS.sub("", rest).splitlines()]
         if self.chapter.is_ours:
@@ -258,13 +256,12 @@ class _Parser:
             self.chapter.faults += cell_options.bad_values(chunk.written, by_knitr, chunk.place_of)
         self.chapter.blocks.append(chunk)
 
-    def options(
-        self, chunk: Chunk, places: dict[str, Place], block: _Lines, text: str, knitr: bool
-    ) -> str:
+    def options(self, chunk: Chunk, block: _Lines, text: str, knitr: bool) -> str:
         """Adds these options to the chunk, and returns their text with stand-ins for captions."""
+        found = cell_options.knitr_options(text) if knitr else self.yaml_options(block)
         edits = []
-        for key, value, at, spans in self.knitr_style(text) if knitr else self.yaml_style(block):
-            chunk.written[key], places[key] = value, block.place(at)
+        for key, value, at, spans in found:
+            chunk.written[key], chunk.option_places[key] = value, block.place(at)
             items = value if isinstance(value, list) else [value]
             if key not in CAPTION_OPTIONS or len(items) != len(spans):
                 continue
@@ -282,11 +279,7 @@ class _Parser:
                 text = text[:start] + json.dumps(stand_in(name)) + text[end:]
         return text
 
-    def knitr_style(self, text: str) -> Iterator[tuple[str, Any, int, list[tuple[int, int]]]]:
-        for key, value, start, end in cell_options.knitr_options(text):
-            yield key, value, start, [(start, end)]
-
-    def yaml_style(self, block: _Lines) -> Iterator[tuple[str, Any, int, list[tuple[int, int]]]]:
+    def yaml_options(self, block: _Lines) -> Iterator[WrittenOption]:
         try:
             values = load_yaml(block.text, self.source.place(block.first))
         except BookError as error:
@@ -294,11 +287,19 @@ class _Parser:
             return
         for key, node in entries(block.text):
             spans = [(item.start_mark.index, item.end_mark.index) for item in scalars_in(node)]
-            yield dashed(key.value), values.get(key.value), key.start_mark.index, spans
+            value = values.get(key.value)
+            yield WrittenOption(dashed(key.value), value, key.start_mark.index, spans)
 
-    def listing(self, info: str, code: Code, end: int) -> None:
-        raw = re.fullmatch(r"\{=(\w+)\}", info)
-        word = re.search(r"\w+", info)
-        code.language = "" if raw or not word else word[0].lower()
-        context: Context = "code" if not raw else "html" if raw[1] == "html" else "typst"
-        self.chapter.blocks.append(Listing(code, self.lines(code.first - 1, end, context)))
+
+def _listing_language(info: str) -> str:
+    """The language after a listing's fence: `python` or `{#lst-a .python}`. A raw block has none."""
+    if info.startswith("{") and (attributes := list(ATTRIBUTE.finditer(info))):
+        return next((each[2].lower() for each in attributes if each[1] == "."), "")
+    word = re.search(r"\w+", info)
+    return word[0].lower() if word and not RAW.fullmatch(info) else ""
+
+
+def _listing_context(info: str) -> Context:
+    if not (raw := RAW.fullmatch(info)):
+        return "code"
+    return "html" if raw[1] == "html" else "typst"

@@ -92,7 +92,7 @@ def _twins(chapter: Chapter) -> Iterator[tuple[Chunk, list[Chunk]]]:
     """Each chunk of a tabset, with the other language's chunks there: its likeliest twin first."""
     tabsets: dict[Located, list[Chunk]] = {}
     for item, fences in with_fences(chapter):
-        around = [f for f in fences if "panel-tabset" in f.passage.text[f.start : f.end]]
+        around = [fence for fence in fences if "panel-tabset" in fence.text]
         if isinstance(item, Chunk) and around and item.code.language in LANGUAGES:
             tabsets.setdefault(around[-1], []).append(item)
     for chunks in tabsets.values():

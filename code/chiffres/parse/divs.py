@@ -11,9 +11,7 @@ Item = Located | Metadata | Listing | Chunk
 FENCE = re.compile(rf"{DIV_FENCE}([^:\s].*)?")
 
 
-def with_fences(
-    chapter: Chapter,
-) -> Iterator[tuple[Item, tuple[Located, ...]]]:
+def with_fences(chapter: Chapter) -> Iterator[tuple[Item, tuple[Located, ...]]]:
     """Each line of prose, listing and chunk, with the opening fences of the divs around it."""
     fences: tuple[Located, ...] = ()
     for block in chapter.blocks:
@@ -37,7 +35,4 @@ def with_divs(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...]]]:
 
 @lru_cache(maxsize=256)
 def _with_divs(chapter: Chapter) -> list[tuple[Item, tuple[str, ...]]]:
-    return [
-        (item, tuple(fence.passage.text[fence.start : fence.end] for fence in fences))
-        for item, fences in with_fences(chapter)
-    ]
+    return [(item, tuple(fence.text for fence in fences)) for item, fences in with_fences(chapter)]

@@ -20,7 +20,7 @@ def with_languages(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...], st
     for item, divs in with_divs(chapter):
         tabs = {depth: tab for depth, tab in tabs.items() if depth <= len(divs)}
         if isinstance(item, Located) and divs and "panel-tabset" in divs[-1]:
-            line = item.passage.text[item.start : item.end].strip()
+            line = item.text.strip()
             if heading := TAB.fullmatch(line):
                 marks = line.partition(" ")[0]
                 if tabs.get(len(divs), (marks,))[0] == marks:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from chiffres.base.findings import Place
-from chiffres.parse.code.tokens import is_metric
-from chiffres.parse.names import NAME, names_in
+from chiffres.parse.names import NAME, names_a_score, names_in
 from chiffres.parse.typeset import instructions
 
 # Where a quote stands decides how its value has to be written.
@@ -95,24 +94,39 @@ NUMBER_AS_CODE = re.compile(r"(?![-−]?[01]\Z)[-−+]?\d[\d\s.,/%€]*(?:e-?\d+
 NAMED_NUMBER = re.compile(
     r"(?P<name>[\w .’'-]+?) ?[=:≈] ?[-−]?\d+(?:\.\d+|(?P<prose>,\d+|(?=.*%)))?[ %]*"
 )
-FULL_STOP = re.compile(
+SENTENCE_END = re.compile(
     r"(?m)[.!?…][»”)*_]*(?:\]\{\.only-\w+\})?(?:\n| (?![a-zà-ÿ]))|\n\s*\n|^ *(?:#|:::).*\n"
     r"|\n(?=\s*(?:[|#:]|[-*] |\d+\. ))"
 )
-SENTENCE_END = re.compile(r"[.!?…][»”)*_]*\s|\n\s*\n|\n(?=\s*(?:[|#:]|[-*] ))|[|}]\n")
+# An excerpt also ends at an abbreviation or a table's row. chiffres.frozen stores the words of
+# excerpts, so this pattern must not change.
+EXCERPT_END = re.compile(r"[.!?…][»”)*_]*\s|\n\s*\n|\n(?=\s*(?:[|#:]|[-*] ))|[|}]\n")
+EXCERPT_REACH = 200
+
+
+def excerpt_span(text: str, start: int, end: int) -> tuple[int, int]:
+    """The offsets of the sentence around this span, cut to `EXCERPT_REACH` characters each side."""
+    first = max(0, start - EXCERPT_REACH)
+    for match in EXCERPT_END.finditer(text, first, start):
+        first = match.end()
+    after = EXCERPT_END.search(text, end, end + EXCERPT_REACH)
+    return first, after.start() + 1 if after else end + EXCERPT_REACH
 
 
 @dataclass(eq=False)
 class Located:
     """A span of a passage's text.
 
-    words = located.passage.text[located.start : located.end]
-    print(f"{located.place}: {located.sentence}")
+    print(f"{located.place}: {located.text}, in: {located.sentence}")
     """
 
     passage: "Passage"
     start: int
     end: int
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
 
     @property
     def place(self) -> Place:
@@ -123,19 +137,16 @@ class Located:
         """The offsets of the whole sentence around it, even if that runs over several lines."""
         text = self.passage.text
         first = max(0, text.rfind("\n\n", 0, self.start))
-        for match in FULL_STOP.finditer(text, first, self.start):
+        for match in SENTENCE_END.finditer(text, first, self.start):
             first = match.end()
-        after = FULL_STOP.search(text, self.end)
+        after = SENTENCE_END.search(text, self.end)
         return first, after.start() + 1 if after else len(text)
 
     @property
     def sentence(self) -> str:
         """The sentence around it, on one line and shortened, for a message."""
-        text, first = self.passage.text, max(0, self.start - 200)
-        for match in SENTENCE_END.finditer(text, first, self.start):
-            first = match.end()
-        after = SENTENCE_END.search(text, self.end, self.end + 200)
-        return " ".join(text[first : after.start() + 1 if after else self.end + 200].split())
+        first, last = excerpt_span(self.passage.text, self.start, self.end)
+        return " ".join(self.passage.text[first:last].split())
 
 
 @dataclass(eq=False)
@@ -223,7 +234,7 @@ class Passage:
 def _reads_as_result(code: str) -> bool:
     """Whether this text in backticks is a number or a score, and not code."""
     if named := NAMED_NUMBER.fullmatch(code):
-        return named["prose"] is not None or ("." in code and is_metric(named["name"]))
+        return named["prose"] is not None or ("." in code and names_a_score(named["name"]))
     return bool(NUMBER_AS_CODE.fullmatch(code))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from chiffres.base.findings import Finding, Place
 from chiffres.base.yamls import Expression
@@ -51,6 +51,16 @@ STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*)\1""", re.DOTALL)
 CONSTANTS = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 
 
+class WrittenOption(NamedTuple):
+    """An option as it stands in a chunk. Its offsets are in the text that it was read from."""
+
+    name: str
+    value: Any
+    start: int
+    # The start and end of its value, or of each item if the value is a list.
+    spans: list[tuple[int, int]]
+
+
 def dashed(name: object) -> str:
     """An option's name in Quarto's spelling: knitr's `fig.cap` is `fig-cap`."""
     return str(name).replace(".", "-")
@@ -66,8 +76,8 @@ def _arguments(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def knitr_options(text: str) -> Iterator[tuple[str, Any, int, int]]:
-    """Each option of `label, echo=FALSE`, with where its value starts and ends."""
+def knitr_options(text: str) -> Iterator[WrittenOption]:
+    """Each option in knitr's syntax, as in `label, echo=FALSE`. R code is an `Expression`."""
     for start, end in _arguments(text):
         argument = re.fullmatch(r"\s*(?:([\w.-]+)\s*=\s*)?(.*?)\s*", text[start:end], re.DOTALL)
         if not argument or not (raw := argument[2]):
@@ -77,12 +87,8 @@ def knitr_options(text: str) -> Iterator[tuple[str, Any, int, int]]:
             value = re.sub(r"""\\(["'\\])""", r"\1", string[2])
         elif argument[1] and re.fullmatch(r"\d+\.?\d*", raw):
             value = float(raw)
-        yield (
-            dashed(argument[1] or "label"),
-            value,
-            start + argument.start(2),
-            start + argument.end(2),
-        )
+        span = start + argument.start(2), start + argument.end(2)
+        yield WrittenOption(dashed(argument[1] or "label"), value, span[0], [span])
 
 
 def bad_values(

@@ -1,7 +1,7 @@
 """A chapter's paragraphs, and those that speak of a chunk."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -19,9 +19,14 @@ def paragraphs_in(passage: Passage) -> list[Located]:
     return [Located(passage, *match.span()) for match in PARAGRAPH.finditer(passage.text)]
 
 
+def prose_paragraphs(blocks: Iterable[object]) -> list[Located]:
+    """The paragraphs of these blocks of a chapter, without its captions, titles and listings."""
+    return [p for block in blocks if isinstance(block, Passage) for p in paragraphs_in(block)]
+
+
 def text_of(paragraph: Located) -> str:
     """The paragraph's source on one line."""
-    return " ".join(paragraph.passage.text[paragraph.start : paragraph.end].split())
+    return " ".join(paragraph.text.split())
 
 
 def _is_heading(paragraph: Located) -> bool:
@@ -43,12 +48,7 @@ def about(
     """
     yield from (Located(text, 0, len(text.text)) for text in chunk.captions.values())
     position = chapter.blocks.index(chunk)
-    before = (
-        p
-        for block in chapter.blocks[:position]
-        if isinstance(block, Passage)
-        for p in paragraphs_in(block)
-    )
+    before = prose_paragraphs(chapter.blocks[:position])
     last = [paragraph for paragraph in before if not _is_heading(paragraph)][-1:]
     for paragraph in (*last, *_following(chapter, position)):
         cited = _cited_by(paragraph)
@@ -64,7 +64,7 @@ def around_embeds(chunk: Chunk, chapter: Chapter, page: Chapter) -> Iterator[Loc
 
     They are the one before, which may be a slide's title, and those up to the next heading.
     """
-    paragraphs = [p for b in page.blocks if isinstance(b, Passage) for p in paragraphs_in(b)]
+    paragraphs = prose_paragraphs(page.blocks)
     for rank, paragraph in enumerate(paragraphs):
         if any(
             PurePath(name).name == PurePath(chapter.name).name and label in ("", chunk.label)

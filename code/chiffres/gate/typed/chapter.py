@@ -12,20 +12,31 @@ from chiffres.base.findings import Finding, Place
 from chiffres.book.givens import masked
 from chiffres.gate.typed.code import CodeScan
 from chiffres.gate.typed.flow import Flow, Use, Verb
-from chiffres.gate.typed.listings import language_of
-from chiffres.gate.typed.marks import MarkedBlocks, prose_of
+from chiffres.gate.typed.listings import shown_in
+from chiffres.gate.typed.marks import MarkedBlocks
 from chiffres.gate.typed.numerals import Span
-from chiffres.gate.typed.prose import marked_spans, typed_in, typed_references, typed_spans
+from chiffres.gate.typed.prose import typed_in, typed_references, typed_spans
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Declared, Listing
-from chiffres.parse.code.python import python_tree
 from chiffres.parse.code.r_parser import RParser
-from chiffres.parse.code.tree import Node, UnreadableError
+from chiffres.parse.code.statements import tree_of
+from chiffres.parse.code.tree import UnreadableError
 from chiffres.parse.markup import Passage, Quote
 from chiffres.parse.source import Source
 from chiffres.project.configuration import Project
 
 WITH_HASH_COMMENTS = ("python", "r", "bash", "sh", "julia")
 OUTPUT_VERBS = ("printed", "displayed", "drawn")
+
+
+def _prose_of(chapter: Chapter, blocks: MarkedBlocks) -> Iterator[tuple[Passage, list[Span]]]:
+    """Each passage that is read as prose, with what marked divs cover of it."""
+    listings = {block.passage: block for block in chapter.blocks if isinstance(block, Listing)}
+    for passage in chapter.passages:
+        if listing := listings.get(passage):
+            for part in shown_in(listing):
+                yield part, [(0, len(part.text))] if listing.code in blocks.codes else []
+        else:
+            yield passage, blocks.spans[passage]
 
 
 def _inline_code(quote: Quote) -> Code:
@@ -95,13 +106,13 @@ class TypedNumbers:
         """`drawn` holds the texts in each chunk's figures, if the chapter was run."""
         blocks = MarkedBlocks(chapter)
         tally = Tally(set(blocks.findings))
-        for passage, in_blocks in prose_of(chapter, blocks):
+        for passage, in_blocks in _prose_of(chapter, blocks):
             tally.add_prose(passage, self.lang, in_blocks)
             tally.notices.update(typed_references(passage, in_blocks))
         for passage in chapter.passages:
             tally.findings.update(self._indirect(chapter, passage, blocks))
         for block in chapter.blocks:
-            if isinstance(block, Listing) and language_of(block) in WITH_HASH_COMMENTS:
+            if isinstance(block, Listing) and block.code.language in WITH_HASH_COMMENTS:
                 scan = CodeScan([block.code], self.lang, blocks.codes)
                 tally.add_code(scan, scan.comments(block.code))
         self.r.prepare(r_code_of(chapter))
@@ -152,7 +163,7 @@ class TypedNumbers:
             return [], marked
         for code, text, origin in _steps(chapter, language):
             if isinstance(origin, Quote):
-                if _is_marked(origin.passage, origin.start, blocks):
+                if blocks.covers(origin):
                     marked.add(code)
                 self._follow(tally, flow, code, text, "inline")
                 continue
@@ -163,12 +174,9 @@ class TypedNumbers:
             self._follow(tally, flow, code, text, "displayed")
         return [u for u in flow.uses if u.code not in silent or u.verb not in OUTPUT_VERBS], marked
 
-    def _tree(self, language: str, text: str) -> Node:
-        return self.r.tree(text) if language == "r" else python_tree(text)
-
     def _follow(self, tally: Tally, flow: Flow, code: Code, text: str, verb: Verb | None) -> None:
         try:
-            flow.run(code, self._tree(code.language, text), verb)
+            flow.run(code, tree_of(text, code.language, self.r), verb)
         except (UnreadableError, RecursionError) as error:
             flow.names.clear()
             reason = str(error) if isinstance(error, UnreadableError) else "it is nested too deeply"
@@ -181,7 +189,7 @@ class TypedNumbers:
         if code.language in LANGUAGES:
             # `_follow` gives the notice, unless this code never runs.
             with suppress(UnreadableError, RecursionError):
-                return list(scan.shown_text(code, self._tree(code.language, text)))
+                return list(scan.shown_text(code, tree_of(text, code.language, self.r)))
         return []
 
     def _indirect(
@@ -190,13 +198,13 @@ class TypedNumbers:
         """Numbers in a variable's value, or in the label of a link that has no target."""
         for variable in passage.variables:
             value = self._variable(chapter, variable.key)
-            if self._has_number(value, passage) and not _is_marked(passage, variable.start, blocks):
+            if self._has_number(value, passage) and not blocks.covers(variable):
                 message = f"typed number in {variable.key.replace('.', ' ', 1)}: '{value}'"
                 fix = "record it and quote it, or write it here and mark it as a fact"
                 yield Finding(variable.place, "typed", message, fix, (variable.sentence,))
         for link in (link for link in passage.links if self._has_number(link.key, passage)):
             defined = re.search(rf"(?im)^ *\[{re.escape(link.key)}\]:", chapter.text)
-            if not defined and not _is_marked(passage, link.start, blocks):
+            if not defined and not blocks.covers(link):
                 fix = "define this link, or record the number and quote it"
                 yield Finding(
                     link.place, "typed", f"typed number '{link.key}'", fix, (link.sentence,)
@@ -212,8 +220,3 @@ class TypedNumbers:
         for part in key.split("."):
             value = value.get(part, "") if isinstance(value, dict) else ""
         return str(value)
-
-
-def _is_marked(passage: Passage, offset: int, blocks: MarkedBlocks) -> bool:
-    spans = [*marked_spans(passage), *blocks.spans[passage]]
-    return any(start <= offset < end for start, end in spans)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from chiffres.base.findings import Finding, Typed
-from chiffres.gate.typed.flow import LABEL_KEYWORDS, LABELS, NOT_LABELLED, PRINTS, Leaf, Use
+from chiffres.gate.typed.flow import PRINTS, Leaf, Use, is_drawn_text
 from chiffres.gate.typed.prose import typed_spans
 from chiffres.gate.typed.verdict import misleading_numbers, shown_strings
 from chiffres.parse.blocks import Code
@@ -44,11 +44,8 @@ def _shows_child(node: Node, child: Node, is_shown: bool) -> bool:
     name = node.text.rpartition(".")[2]
     if node.kind != "call" or name in WRAPPERS or (is_first and node.text.startswith(".")):
         return is_shown
-    if name == "fmt" or name in NOT_LABELLED:
-        return False
-    if child.key:
-        return name == "labs" or bool(LABEL_KEYWORDS.fullmatch(child.key))
-    return bool(LABELS.fullmatch(name) or PRINTS.fullmatch(name))
+    is_printed = not child.key and bool(PRINTS.fullmatch(name))
+    return name != "fmt" and (is_printed or is_drawn_text(name, child.key))
 
 
 def _line(code: Code, offset: int) -> str:

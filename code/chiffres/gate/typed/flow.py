@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from chiffres.parse.blocks import Code
-from chiffres.parse.code.tokens import is_metric
-from chiffres.parse.code.tree import Node
+from chiffres.parse.code.statements import CHANGES_RECEIVER, assigned_pairs, changes_in, root_of
+from chiffres.parse.code.tree import MAY_JOIN_TEXT, Node
+from chiffres.parse.names import names_a_score
 
 # These calls return their first argument, converted, rounded or laid out.
 CONVERTS = re.compile(
@@ -89,7 +90,7 @@ def _collection(parts: dict[str, Value]) -> Value:
 
 def _note_name(value: Value, name: str) -> None:
     """Marks the value's literals if this name is that of a score."""
-    if value.leaves and not name.isdecimal() and is_metric(name):
+    if value.leaves and not name.isdecimal() and names_a_score(name):
         for leaf in value.leaves:
             leaf.metric = True
 
@@ -102,31 +103,22 @@ def _consumed(values: Iterable[Value]) -> Value:
     return COMPUTED
 
 
-def _roots(target: Node) -> Iterator[str]:
+def _roots(target: Node) -> list[str]:
     """The variables that an assignment to this target changes."""
-    if target.kind == "name":
-        yield target.text
-    children = target.children[:1] if target.kind in ("part", "call") else target.children
-    for child in children:
-        yield from _roots(child)
+    return [root_of(each) for each, _ in assigned_pairs(target, None)]
 
 
 def _only_shows(call: Node) -> bool:
     return any(known.fullmatch(call.text.lstrip(".")) for known in (PRINTS, LABELS, DRAWS))
 
 
-def _changes_receiver(node: Node) -> bool:
-    return node.text in (".append", ".extend", ".insert", ".update", ".add", ".pop", ".sort")
-
-
-def _assigned(nodes: Iterable[Node]) -> Iterator[str]:
-    for node in nodes:
-        if node.kind == "assign":
-            yield from (name for target in node.children[1:] for name in _roots(target))
-        elif node.kind == "loop" or (node.kind == "call" and _changes_receiver(node)):
-            yield from _roots(node.children[0])
-        if node.children and node.kind != "function":
-            yield from _assigned(node.children)
+def is_drawn_text(function: str, keyword: str) -> bool:
+    """Whether a figure shows this function's argument as text. `keyword` is "" if it has none."""
+    if function in NOT_LABELLED:
+        return False
+    if keyword:
+        return function == "labs" or bool(LABEL_KEYWORDS.fullmatch(keyword))
+    return bool(LABELS.fullmatch(function))
 
 
 class Flow:
@@ -201,9 +193,15 @@ class Flow:
                 _consumed(self.values(node.children))
         return COMPUTED
 
+    def changed_in(self, node: Node) -> set[str]:
+        """The variables that this branch or loop, or this function's body, assigns or fills."""
+        inside = node.children[1:] if node.kind == "function" else [node]
+        changes = (change for each in inside for change in changes_in(each, self.code.language))
+        return {c.name for c in changes if c.target or c.node.text in CHANGES_RECEIVER}
+
     def uncertain(self, node: Node) -> None:
         """For code that runs any number of times. What it assigns counts as computed after it."""
-        before, assigned = dict(self.names), set(_assigned(node.children))
+        before, assigned = dict(self.names), self.changed_in(node)
         if node.kind == "branch":
             for arm in node.children:
                 self.names = dict(before)
@@ -214,7 +212,6 @@ class Flow:
             self.forget(assigned)
             self.bind_each(variable, over, items)
             self.values(body)
-            assigned.update(_roots(variable))
         else:
             self.forget(_roots(node.children[0]))
             _consumed(self.values(node.children[1:]))
@@ -262,10 +259,10 @@ class Flow:
 
     def arithmetic(self, node: Node) -> Value:
         operands = self.values(node.children)
-        if any(operand.is_text for operand in operands):
-            return replace(_merged(operands), is_text=True) if node.text else _consumed(operands)
         result = _merged(operands)
-        return result if result.typed else _consumed(operands)
+        if not any(operand.is_text for operand in operands):
+            return result if result.typed else _consumed(operands)
+        return replace(result, is_text=True) if node.text == MAY_JOIN_TEXT else _consumed(operands)
 
     def call(self, node: Node, values: list[Value]) -> Value:
         name, arguments = node.text, list(zip(node.children, values, strict=True))
@@ -284,7 +281,7 @@ class Flow:
         if name in ADDS_COLUMNS and values:
             added = {child.key: value for child, value in arguments if child.key}
             return replace(_collection(values[0].parts | added), typed=False)
-        if _changes_receiver(node):
+        if name in CHANGES_RECEIVER:
             self.forget(_roots(node.children[0]))
         return COMPUTED if _only_shows(node) or name == "record" else _consumed(values)
 
@@ -300,12 +297,9 @@ class Flow:
             labelled = any(node.kind == "string" and node.text[1:2].isalpha() for node, _ in plain)
             for node, value in plain:
                 self.note("printed", value, node, labelled and node.kind == "number")
-        elif name not in NOT_LABELLED:
+        else:
             for node, value in arguments:
-                is_label = (
-                    LABEL_KEYWORDS.fullmatch(node.key) if node.key else LABELS.fullmatch(name)
-                )
-                if is_label or name == "labs":
+                if is_drawn_text(name, node.key):
                     self.note("drawn", value, node)
 
 

@@ -3,15 +3,14 @@
 import keyword
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
-from chiffres.base.findings import Place
 from chiffres.gate.typed.numerals import Span
 from chiffres.parse.blocks import Listing
 from chiffres.parse.chapter import DRAWN_BY_QUARTO
-from chiffres.parse.code.tokens import Token, is_metric, tokenize
+from chiffres.parse.code.tokens import Token, tokenize
 from chiffres.parse.markup import ATTRIBUTE, SHOWN_ATTRIBUTES, Context, Passage
+from chiffres.parse.names import names_a_score
 
 OUTPUT = {"", "text", "txt", "plain", "plaintext", "output", "stdout", "log", "default", "console"}
 OUTPUT |= {"csv", "tsv"}
@@ -33,28 +32,16 @@ ENTRY = re.compile(r"""(?:(?P<key>[\w .-]{1,60})["']?\s*[:=][\s"'\[]*)?(?P<numbe
 MEASURED_DIGITS = 3
 
 
-def _shifted(passage: Passage, shift: int, offset: int) -> Place:
-    return passage.locate(shift + offset)
-
-
-def language_of(listing: Listing) -> str:
-    """The listing's language. In `{#lst-a .python}` it is the class, not the first word."""
-    header = listing.passage.text.partition("\n")[0]
-    pairs = list(ATTRIBUTE.finditer(header))
-    if not pairs or not re.search(r"[`~]\s*\{", header):
-        return listing.code.language
-    return next((pair[2].lower() for pair in pairs if pair[1] == "."), "")
-
-
 def shown_in(listing: Listing) -> Iterator[Passage]:
     """The parts of the listing to check as prose: captions, a diagram's labels, pasted output."""
-    passage, language = listing.passage, language_of(listing)
+    passage, language = listing.passage, listing.code.language
     if passage.context != "code":
         yield passage
         return
 
     def part(span: Span, context: Context) -> Passage:
-        return Passage(passage.visible[slice(*span)], partial(_shifted, passage, span[0]), context)
+        start, end = span
+        return Passage(passage.visible[start:end], lambda at: passage.locate(start + at), context)
 
     text, body = passage.visible, passage.text.find("\n") + 1
     for pair in ATTRIBUTE.finditer(text, 0, body):
@@ -87,7 +74,7 @@ def _measured_entries(text: str, body: int) -> Iterator[Span]:
     """The numbers that are named like a score, or have too many digits to be a setting."""
     for entry in ENTRY.finditer(text, body):
         decimals = re.split("[.,]", entry["number"])[1].lstrip("0")
-        if is_metric(entry["key"] or "") or len(decimals) >= MEASURED_DIGITS:
+        if names_a_score(entry["key"] or "") or len(decimals) >= MEASURED_DIGITS:
             yield entry.span("number")
 
 

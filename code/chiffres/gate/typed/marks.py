@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from chiffres.base.findings import Finding
-from chiffres.gate.typed.listings import shown_in
 from chiffres.gate.typed.numerals import Span
-from chiffres.parse.blocks import Chapter, Chunk, Code, Listing, Metadata
+from chiffres.gate.typed.prose import marked_spans
+from chiffres.parse.blocks import Chapter, Chunk, Code, Metadata
 from chiffres.parse.divs import Item, with_fences
 from chiffres.parse.markup import Located, Passage
 
@@ -40,16 +40,7 @@ class MarkedBlocks:
         for passage in passages:
             self.spans[passage].append((0, len(passage.text)))
 
-
-def prose_of(chapter: Chapter, blocks: MarkedBlocks) -> list[tuple[Passage, list[Span]]]:
-    """Each passage that is read as prose, with what marked divs cover of it."""
-    listings = {block.passage: block for block in chapter.blocks if isinstance(block, Listing)}
-    prose = []
-    for passage in chapter.passages:
-        if listing := listings.get(passage):
-            for part in shown_in(listing):
-                is_marked = listing.code in blocks.codes
-                prose.append((part, [(0, len(part.text))] if is_marked else []))
-        else:
-            prose.append((passage, blocks.spans[passage]))
-    return prose
+    def covers(self, located: Located) -> bool:
+        """Whether this text starts in a marked div or in a marked span."""
+        spans = [*marked_spans(located.passage), *self.spans[located.passage]]
+        return any(start <= located.start < end for start, end in spans)

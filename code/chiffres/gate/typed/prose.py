@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from chiffres.base.findings import Finding, Setting, Typed
 from chiffres.gate.typed import numerals
 from chiffres.gate.typed.numerals import Span
-from chiffres.parse.markup import COVERING_MARKS, HIDDEN, SENTENCE_END, Located, Mark, Passage
+from chiffres.parse.markup import COVERING_MARKS, HIDDEN, Located, Mark, Passage, excerpt_span
 
 FACT = '[…]{.fact source="…"}'
-REACH = 200
 SETTINGS: dict[str, Setting] = {"plain": "alt", "code": "listing"}
 NUMBERED = re.compile(
     r"\b(?i:chap(?:itre|ter)|section|fig(?:ure|\.)|table(?:au)?)s?\s\d++(?:\.\d++)*+"
@@ -30,12 +29,9 @@ def typed_spans(passage: Passage, lang: str) -> Iterator[tuple[int, int, bool]]:
 
 def in_sentence(text: str, start: int, end: int, setting: Setting, page: str = "") -> Typed:
     """The number at this span of the text, with the rest of its sentence."""
-    first = max(0, start - REACH)
-    for match in SENTENCE_END.finditer(text, first, start):
-        first = match.end()
-    last = SENTENCE_END.search(text, end, end + REACH)
-    after = text[end : last.start() + 1 if last else end + REACH]
-    return Typed(" ".join(text[start:end].split()), text[first:start], after, setting, page)
+    first, last = excerpt_span(text, start, end)
+    number = " ".join(text[start:end].split())
+    return Typed(number, text[first:start], text[end:last], setting, page)
 
 
 def _setting(passage: Passage, offset: int) -> Setting:
@@ -83,7 +79,8 @@ def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Ite
     for start, end, in_words in typed_spans(passage, lang):
         if marked[start] or (in_words and claimed[start]):
             continue
-        where, typed = Located(passage, start, end), " ".join(passage.text[start:end].split())
+        where = Located(passage, start, end)
+        typed = " ".join(where.text.split())
         if in_words:
             fix = f'write [{typed}]{{.claim if="about(name, …, …)"}}, or quote a value'
         else:

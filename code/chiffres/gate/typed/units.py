@@ -6,6 +6,11 @@ from collections.abc import Iterable, Iterator
 from chiffres.base.findings import Finding
 from chiffres.base.formats import FORMAT, STOCK, is_money
 from chiffres.book.quotations import Quotation
+from chiffres.parse.code.literals import number_in
+from chiffres.parse.code.r_parser import RParser
+from chiffres.parse.code.statements import tree_of
+from chiffres.parse.code.tree import PRODUCT, UnreadableError, walk
+from chiffres.parse.markup import Quote
 
 BETWEEN = r"(?:[^\S\n]|\n(?!\s*\n)|[\x00*_\]$~}]|\\[,;:! ]|\\(?:text|mathrm)\{|\\(?=%)){0,200}+"
 UNIT = re.compile(
@@ -19,7 +24,7 @@ UNIT = re.compile(
 WITH_UNIT = ("pct", "pts", "eur")
 
 
-def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
+def wrong_units(quotations: Iterable[Quotation], r: RParser) -> Iterator[Finding]:
     """A finding for each quote whose format does not fit the unit that is typed after it."""
     for quotation in quotations:
         quote, value = quotation.quote, quotation.value.value
@@ -34,7 +39,7 @@ def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
             problem = "this format already writes a unit"
         elif wanted == "eur" and not unit["word"] and not quote.language:
             problem = "the format should write the currency"
-        elif wanted != "eur" and _is_proportion(quotation, value, wanted):
+        elif wanted != "eur" and _is_proportion(value, wanted) and not _is_times_100(quote, r):
             problem, decimals = f"{value:.6g} is not multiplied by 100", max(0, decimals - 2)
         else:
             continue
@@ -46,8 +51,17 @@ def wrong_units(quotations: Iterable[Quotation]) -> Iterator[Finding]:
         yield Finding(quote.place, "typed", message, fix, (quote.sentence,))
 
 
-def _is_proportion(quotation: Quotation, value: float, unit: str) -> bool:
+def _is_proportion(value: float, unit: str) -> bool:
     """A value above 1 is taken to be in percent already, and "1 point" may be a count."""
-    if re.search(r"\b100\s*\*|\*\s*100\b", quotation.quote.expression):
-        return False
     return 0 < abs(value) < 1 or (abs(value) == 1 and unit == "pct")
+
+
+def _is_times_100(quote: Quote, r: RParser) -> bool:
+    """Whether this is inline code that multiplies something by 100."""
+    code = quote.expression
+    try:
+        products = [node for node in walk(tree_of(code, quote.language, r)) if node.text == PRODUCT]
+    except UnreadableError:
+        return False
+    factors = (code[factor.start : factor.end] for each in products for factor in each.children)
+    return any(number_in(factor) in (100, -100) for factor in factors)

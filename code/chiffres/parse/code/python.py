@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from chiffres.parse.code.tree import (
     IMPORTED,
+    MAY_JOIN_TEXT,
+    PRODUCT,
     UNPACKED,
     Kind,
     Node,
@@ -17,6 +19,7 @@ from chiffres.parse.code.tree import (
 
 # A function of these modules counts as a plain call, and not as a method of a variable.
 MODULES = ("np", "numpy", "pd", "pandas", "pl", "polars", "math", "chiffres")
+OPERATORS = {ast.Mult: PRODUCT, ast.Add: MAY_JOIN_TEXT, ast.Mod: MAY_JOIN_TEXT}
 TIMED = re.compile(r"^( *)(%time +)", re.MULTILINE)
 MAGIC = re.compile(r"^( *(?:\w+ *= *)?)((?:%{1,2}[A-Za-z]|!(?!=)|\?).*|[\w.]+\?+ *$)", re.MULTILINE)
 
@@ -33,7 +36,7 @@ def python_tree(code: str) -> Node:
     for text in (plain, _without_magics(plain)):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return _Converter(code).many("sequence", 0, ast.parse(text).body)
+                return _Converter(code, plain).many("sequence", 0, ast.parse(text).body)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     if code.lstrip().startswith("%%"):
@@ -43,8 +46,8 @@ def python_tree(code: str) -> Node:
 
 
 class _Converter:
-    def __init__(self, code: str) -> None:
-        self.code, self.lines = code, line_starts(code)
+    def __init__(self, code: str, plain: str) -> None:
+        self.code, self.plain, self.lines = code, plain, line_starts(code)
 
     def start(self, node: ast.AST) -> int:
         return self.lines[getattr(node, "lineno", 1) - 1] + getattr(node, "col_offset", 0)
@@ -54,6 +57,17 @@ class _Converter:
 
     def source(self, node: ast.expr) -> str:
         return self.code[self.start(node) : self.end(node)]
+
+    def spelt(self, node: ast.AST, *names: str) -> list[str]:
+        """These names of the node as the code spells them, since `ast` has read them in ASCII."""
+        found, end = [], self.start(node)
+        for name in names:
+            end = self.plain.index(name, end) + len(name)
+            found.append(self.code[end - len(name) : end])
+        return found
+
+    def parameter(self, node: ast.arg) -> str:
+        return self.spelt(node, node.arg)[0]
 
     def key(self, node: ast.expr | None) -> str:
         return self.source(node).strip("\"'") if isinstance(node, ast.Constant) else ""
@@ -90,8 +104,8 @@ class _Converter:
             case ast.Subscript(value, key):
                 return self.many("part", start, [value, key], self.key(key))
             case ast.BinOp(left, operator, right):
-                may_join_text = isinstance(operator, ast.Add | ast.Mod)
-                return self.many("arithmetic", start, [left, right], "+" if may_join_text else "")
+                text = OPERATORS.get(type(operator), "")
+                return self.many("arithmetic", start, [left, right], text)
             case ast.UnaryOp(ast.USub() | ast.UAdd(), operand):
                 return self.many("arithmetic", start, [operand])
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
@@ -118,16 +132,6 @@ class _Converter:
                 name, arguments = "", [function, *arguments]
         return self.many("call", self.start(node), arguments, name)
 
-    def name(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> str:
-        """As the code spells it: `ast` was given the code in ASCII."""
-        start = self.start(node)
-        words: list[str] = re.findall(r"\w+", self.code[start : self.end(node)])
-        return words[2 if isinstance(node, ast.AsyncFunctionDef) else 1]
-
-    def parameter(self, node: ast.arg) -> str:
-        start = self.start(node)
-        return self.code[start : start + len(node.arg)]
-
     def function(
         self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, start: int
     ) -> Node:
@@ -148,7 +152,7 @@ class _Converter:
             self.many("sequence", start, body),
             Node("sequence", start, "", defaults),
         ]
-        name = "" if isinstance(node, ast.Lambda) else self.name(node)
+        name = "" if isinstance(node, ast.Lambda) else self.spelt(node, node.name)[0]
         return Node("function", start, name, children)
 
     def statement(self, node: ast.AST, start: int) -> Node:
@@ -173,7 +177,8 @@ class _Converter:
                 return self.function(node, start)
             case ast.ClassDef():
                 parts = self.many("sequence", start, ast.iter_child_nodes(node))
-                return Node("function", start, self.name(node), [Node("collection", start), parts])
+                (name,) = self.spelt(node, node.name)
+                return Node("function", start, name, [Node("collection", start), parts])
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
                 bound = [(alias.asname or alias.name).partition(".")[0] for alias in aliases]
                 imported = [Node("name", start, name) for name in bound]
@@ -188,6 +193,7 @@ class _Converter:
                     "assign", start, "", [self.many("other", start, [value]), self.one(target)]
                 )
             case ast.Global(shared) | ast.Nonlocal(shared):
-                return Node("other", start, "", [Node("shared", start, name) for name in shared])
+                nodes = [Node("shared", start, name) for name in self.spelt(node, *shared)]
+                return Node("other", start, "", nodes)
         inside = ast.iter_child_nodes(node)
         return self.many("other", start, (n for n in inside if not isinstance(n, ast.expr_context)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from chiffres.parse.code.tree import Kind, Node, line_starts
+from chiffres.parse.code.tree import PRODUCT, Kind, Node, line_starts
 
 ARITHMETIC = ("+", "-", "*", "/", "^", "**")
 # The `=` after the name of an argument, and after that of a parameter.
@@ -134,7 +134,9 @@ class _Converter:
             case "%<>%":
                 target, call = self.one(rows[0]), self.one(rows[2])
                 return Node("assign", start, "", [Node("other", start, "", [target, call]), target])
-        node = self.many("arithmetic" if operator in ARITHMETIC else "other", start, rows)
+        if operator in ARITHMETIC:
+            return self.many("arithmetic", start, rows, PRODUCT if operator == "*" else "")
+        node = self.many("other", start, rows)
         if operator in PIPES and node.children[1].kind == "call":
             piped, call = node.children
             return call._replace(start=start, children=[piped, *call.children])

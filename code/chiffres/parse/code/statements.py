@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from chiffres.parse.code.python import python_tree
 from chiffres.parse.code.r_parser import RParser
-from chiffres.parse.code.tree import Node, UnreadableError, walk
+from chiffres.parse.code.tree import UNPACKED, Node, UnreadableError, walk
 
 # The name in a change that may reach any variable, as `source("a.R")` or `from a import *` may.
 ANY_VARIABLE = "*"
@@ -62,13 +62,15 @@ def root_of(target: Node) -> str:
 
 def assigned_pairs(target: Node, value: Node | None) -> Iterator[tuple[Node, Node | None]]:
     """Each target with its value: `a, b = 1, 2` gives two pairs, and `a, b = f()` no values."""
-    if target.kind != "collection":
-        yield target, value
-        return
-    values = value.children if value and value.kind == "collection" else ()
-    for position, child in enumerate(target.children):
+    if target.kind == "collection":
+        values = value.children if value and value.kind == "collection" else ()
         is_paired = len(values) == len(target.children)
-        yield from assigned_pairs(child, values[position] if is_paired else None)
+        for position, child in enumerate(target.children):
+            yield from assigned_pairs(child, values[position] if is_paired else None)
+    elif (target.kind, target.text) == ("other", UNPACKED):
+        yield from assigned_pairs(target.children[0], None)
+    else:
+        yield target, value
 
 
 def _assignments(node: Node, target: Node, value: Node | None, runs: Runs) -> Iterator[Change]:

@@ -19,13 +19,6 @@ TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-METRIC = re.compile(
-    r"(?:acc|accuracy|exactitude|auc|auroc|roc|f1|score|pr[ée]cision|recall|rappel|sensibilit[ée]"
-    r"|sensitivity|sp[ée]cificit[ée]|specificity|r?mse|mae|mape|r2|r²|loss|perte|brier|kappa|mcc"
-    r"|pvalue|erreur|error)s?"
-)
-SETTING = re.compile(r"seuil|threshold|cible|target|vis[ée]e?|min|max|tol|tol[ée]rance|goal")
-
 
 @dataclass(frozen=True)
 class Token:
@@ -34,12 +27,6 @@ class Token:
     text: str
     start: int
     prefix: str = ""
-
-
-def is_metric(name: str) -> bool:
-    """Whether a name is that of a score, as `auc_test` is and `auc_cible` is not."""
-    words = re.split(r"[\W_]+", name.lower())
-    return any(map(METRIC.fullmatch, words)) and not any(map(SETTING.fullmatch, words))
 
 
 def tokenize(code: str) -> list[Token]:

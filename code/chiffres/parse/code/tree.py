@@ -27,6 +27,9 @@ Kind = Literal[
 # The `text` of an "other" node: what an import assigns, and the arguments `*list` and `**dict`.
 IMPORTED = "import"
 UNPACKED = "*"
+# The `text` of an "arithmetic" node: a multiplication, and Python's `+` or `%`.
+PRODUCT = "×"
+MAY_JOIN_TEXT = "+"
 
 
 class Node(NamedTuple):
