@@ -13,6 +13,8 @@ YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 
 @dataclass(frozen=True)
 class Amount:
+    """A typed number's value, with the digits that were typed: 0.80 is not 0.8."""
+
     value: Decimal
     is_percent: bool
     is_year: bool
@@ -29,14 +31,15 @@ class Amount:
 
     @property
     def digits(self) -> int:
+        """How many significant digits it has."""
         return len(str(int(self.value / self.step)))
 
     def readings(self, printed: Decimal) -> tuple[Decimal, ...]:
-        """The printed number, and for a percentage that number as one."""
+        """The ways to read a printed number as this amount: 0.8 may stand for 80 %."""
         return (printed, printed * 100) if self.is_percent and printed <= 1 else (printed,)
 
     def agrees_with(self, printed: Decimal) -> bool:
-        """Whether it is the printed number rounded, cut short, or with more digits."""
+        """Whether this amount is the printed number rounded, cut short, or with more digits."""
         unit = Decimal(1).scaleb(int(printed.as_tuple().exponent))
         for reading, scale in zip(self.readings(printed), (1, 100), strict=False):
             slack = max(self.step, unit * scale if unit < 1 else 0) / 2
@@ -46,7 +49,7 @@ class Amount:
 
 
 def amount_of(typed: Typed, lang: str) -> Amount | None:
-    """None for words, fractions, dates and the like."""
+    """The amount that this number states. None for words, fractions, dates and the like."""
     text = re.sub(r"[\s{}€%]|\\[,;: ]?", "", typed.text)
     is_grouped = THOUSANDS.fullmatch(text) and not lang.lower().startswith("fr")
     text = text.replace(",", "" if is_grouped else ".")

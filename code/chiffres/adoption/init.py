@@ -13,6 +13,10 @@ FOR_GIT = {
 
 
 def init(root: Path) -> list[str]:
+    """Writes the extension, git's settings and any missing `_quarto.yml` in this folder.
+
+    Returns a line for each thing done. It is safe to run again.
+    """
     target = root / "_extensions/chiffres"
     if EXTENSION.resolve() != target.resolve():
         shutil.copytree(EXTENSION, target, dirs_exist_ok=True)

@@ -59,6 +59,7 @@ HEARSAY = _any_of(
 DEDUCED = _any_of("therefore|hence|thus|leaving|remaining|the other|donc|il reste|restante?s?")
 # "2.1 Fit the model", at the start of a sentence.
 ITEM = re.compile(r"\d+(?:\.\d+)+\.? +[A-ZÀ-Ý]")
+# Added to the score of a number that does not stand in prose.
 SETTINGS: dict[Setting, float] = {"formula": -2, "alt": -2, "code": -2, "listing": -1}
 # Taken off for each earlier number of the same sentence or spelling, so that the list is varied.
 REPEAT = 0.5
@@ -72,7 +73,8 @@ def ranked(findings: Iterable[Finding], nearby: Nearby, lang: str) -> list[Findi
         score = 0.0
         if typed := finding.typed:
             amount = amount_of(typed, lang)
-            score = _of_form(amount) + _of_words(typed) + _of_place(finding, amount, nearby)
+            score = _score_of_digits(amount) + _score_of_words(typed)
+            score += _score_of_place(finding, amount, nearby)
             groups = (finding.context, (finding.place.file, typed.text))
             score -= REPEAT * min(8, sum(seen[group] for group in groups))
             seen.update(groups)
@@ -80,7 +82,7 @@ def ranked(findings: Iterable[Finding], nearby: Nearby, lang: str) -> list[Findi
     return found
 
 
-def _of_form(amount: Amount | None) -> float:
+def _score_of_digits(amount: Amount | None) -> float:
     if not amount:
         return -1
     if amount.is_year:
@@ -91,7 +93,7 @@ def _of_form(amount: Amount | None) -> float:
     return score if amount.has_decimals or amount.is_percent else score - 1
 
 
-def _of_words(typed: Typed) -> float:
+def _score_of_words(typed: Typed) -> float:
     sentence, close = f"{typed.before} {typed.after}", f"{typed.before[-60:]} {typed.after[:30]}"
     signs = (
         (2, HEDGE.search(typed.before)),
@@ -118,8 +120,8 @@ def _is_beside_a_slash(typed: Typed) -> bool:
     return typed.before.rstrip("\x00").endswith("/") or typed.after.lstrip("\x00").startswith("/")
 
 
-def _of_place(finding: Finding, amount: Amount | None, nearby: Nearby) -> float:
-    """A result follows the code that computed it, and is in that code's output, not in its text."""
+def _score_of_place(finding: Finding, amount: Amount | None, nearby: Nearby) -> float:
+    """Higher after code, and highest if an output shows the number. Low if the code holds it."""
     place = finding.place
     if not (near := nearby.blocks_around(place, above=3, below=1)):
         return 0 if nearby.blocks_around(place, above=10, below=3) else -2

@@ -24,7 +24,7 @@ PASTED_IN_CODE = re.compile(r"(?m)^\s*(?:#>|## (?=\[1\]))(.*)")
 
 @dataclass(frozen=True)
 class Block:
-    """A fenced block. Its numbers have no sign."""
+    """A fenced block's lines, and the numbers in its code and its output, without their signs."""
 
     lines: range
     in_code: list[Decimal]
@@ -37,6 +37,8 @@ def _numbers(lines: Iterable[str]) -> list[Decimal]:
 
 
 class Nearby:
+    """A chapter's chunks and pasted outputs, to be looked up by the place of a sentence."""
+
     def __init__(self, chapter: Chapter) -> None:
         # Both by file, since a chapter may include others.
         self.blocks: defaultdict[str, list[Block]] = defaultdict(list)

@@ -83,10 +83,11 @@ def explain_chance(book: Book, report: Report) -> None:
     for chapter in book.chapters:
         own = sorted(drift for drift in drifts if drift.place.file in chapter.files)
         for unit, result in book.results_of(chapter).items():
-            if not (own and result.volatile) and not result.volatile.startswith(A_DRAW):
+            is_draw = result.volatile.startswith(A_DRAW)
+            if not is_draw and not (own and result.volatile):
                 continue
             fix = "make what it shows the same each time, or hide it with '#| output: false'"
-            if result.volatile.startswith(A_DRAW):
+            if is_draw:
                 fix = f"before the first draw, call {SEEDS[unit.language]}"
             if own:
                 message = f"this differs from one run to the next: {result.volatile}"

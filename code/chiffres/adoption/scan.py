@@ -34,7 +34,10 @@ def _project_of(folder: Path) -> Project | None:
 
 
 def scan(paths: Iterable[Path], lang: str) -> Report:
-    """Checks these files and folders. With no `lang`, each file's or project's own is used."""
+    """The typed numbers of these files and folders, each with its priority. Runs no code.
+
+    With an empty `lang`, each file is read in its own language, or else in its project's.
+    """
     report, total, project_of, r = Report(), Tally(), cache(_project_of), RParser()
     files = list(dict.fromkeys(file for path in paths for file in _files(path)))
     for file in files:

@@ -35,8 +35,8 @@ def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
             raise BookError(Place(name), message)
     new = Lock()
     if not book.is_whole:
-        judged = {chapter.name for chapter in book.chapters}
-        others = {name: e for name, e in old.entries.items() if chapter_of(name) not in judged}
+        chosen = {chapter.name for chapter in book.chapters}
+        others = {name: e for name, e in old.entries.items() if chapter_of(name) not in chosen}
         new = Lock(others, old.unplaced)
     placed = [(p.located.place, p.name, _entry(p, reread)) for p in paragraphs]
     placed += ((o.chunk.place, o.name, Entry(lines=o.lines)) for o in outputs if o.lines)
@@ -52,6 +52,7 @@ def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
 
 
 def _is_named(paragraph: Paragraph, reversal: Reversal, name: str) -> bool:
+    """Whether this argument of `accept` names the paragraph, or a value of its reversal."""
     located = paragraph.located
     first, last = located.place, located.passage.locate(located.end - 1)
     if place := re.fullmatch(r"(.+?):(\d+)(:\d+)?", name):
@@ -60,7 +61,7 @@ def _is_named(paragraph: Paragraph, reversal: Reversal, name: str) -> bool:
 
 
 def _entry(paragraph: Paragraph, reread: Collection[str]) -> Entry:
-    """With today's texts, or with each version against which a reversal is still unread."""
+    """The paragraph's new entry: today's texts, or the old ones while a reversal is not reread."""
     unread = [
         r.was for r in paragraph.reversals if not any(_is_named(paragraph, r, n) for n in reread)
     ]
@@ -70,7 +71,10 @@ def _entry(paragraph: Paragraph, reread: Collection[str]) -> Entry:
 
 
 def _moved_values(old: Lock, new: Lock, today: Texts) -> Iterator[str]:
-    """Each line ends on today's text, even if the lock keeps an old one for an unread reversal."""
+    """A line "key: old -> new" for each key whose text has changed.
+
+    The new text is today's, even if the lock keeps the old one for a reversal.
+    """
     before, after = old.texts(), new.texts()
     for key in sorted(before.keys() | after.keys()):
         was, now = before.get(key, []), after.get(key, [])
@@ -91,10 +95,11 @@ def _changed_outputs(old: Lock, new: Lock, outputs: list[Output]) -> Iterator[st
 
 
 def _commit_results(book: Book) -> None:
+    """Writes the results that need optional data to chiffres-results/, and deletes unused ones."""
     root, store = book.project.root, Store(book.project)
-    judged, kept = {chapter.name for chapter in book.chapters}, set()
+    chosen, kept = {chapter.name for chapter in book.chapters}, set()
     for unit, result in book.results.items():
-        if unit.chapter in judged and store.needs_committing(result):
+        if unit.chapter in chosen and store.needs_committing(result):
             kept.add(path := root / store.committed_name(unit))
             if unit not in book.not_recomputed:
                 write_if_changed(path, result.dump())

@@ -36,7 +36,7 @@ class Agreement:
         """
 
         def matters(value: Value) -> bool:
-            """Recording a container also records members that the author never uses."""
+            """False for a member of a recorded container that the book never uses."""
             return not value.container or value.name in used
 
         for python, r in self.twins:
@@ -56,6 +56,7 @@ class Agreement:
 
 
 def _compare(python: Value, r: Value, matters: bool) -> Iterator[Finding]:
+    """A finding if the twins disagree, or if their tolerance is turned off or too wide."""
     tolerant = max(python, r, key=lambda value: value.tolerance)
     tolerance = tolerant.tolerance
     if python.differs or r.differs:
@@ -93,6 +94,7 @@ def _checks_nothing(python: Value, r: Value, tolerance: float) -> bool:
 
 
 def _misspelt_twins(alone: list[Value]) -> Iterator[tuple[Value, Value]]:
+    """Each pair of a Python and an R value whose names differ only by a slip."""
     index: dict[str, list[Value]] = {}
     for python in (value for value in alone if value.origin == "python"):
         for key in _keys(python.name):
@@ -109,7 +111,7 @@ def _words(name: str) -> list[str]:
 
 
 def _keys(name: str) -> set[str]:
-    """Two names that differ by one typo share a key, which avoids comparing every pair."""
+    """Keys that two names share if they differ by one typo, so that few pairs are compared."""
     text = "".join(_words(name))
     return {text, _in_any_order(name), *(text[:i] + text[i + 1 :] for i in range(len(text)))}
 

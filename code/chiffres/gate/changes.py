@@ -1,4 +1,4 @@
-"""Writes a change in its place, as "North has [5 → 2] nests"."""
+"""Words a change for the author, inside its sentence or line: "North has [5 → 2] nests"."""
 
 import difflib
 import os
@@ -10,11 +10,11 @@ from chiffres.book.quotations import Quotation
 from chiffres.parse.markup import Located
 
 MAX_CHANGED_LINES = 8
-WORDS = re.compile(r"([,:;)]* \(?|\)$)")
+BETWEEN_WORDS = re.compile(r"([,:;)]* \(?|\)$)")
 # A figure's weighted sum tells that a point has moved, and means nothing to a reader.
 SHAPE = re.compile(r", shape -?[\d.e+-]+(?=\))")
-# A colour's code is given only where its name has not changed.
-CODE = re.compile(r" #[\da-f]{6}$")
+# A colour's code is shown only if its name, as "blue", has not changed.
+COLOUR_CODE = re.compile(r" #[\da-f]{6}$")
 # How the lock opens the line of a figure's layer: "image 1 of 4: cells …" is the first image, which
 # has four cells. The name of a series or a colour follows, unlike in a printed "fold 1 of 5: …".
 LAYER = re.compile(
@@ -39,7 +39,7 @@ def _value(quotation: Quotation, moves: dict[str, list[str]]) -> str:
 
 
 def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tuple[str, ...]:
-    """The paragraph's lines, with its values for its quotes and without its marks' attributes.
+    """The paragraph's lines, with each quote replaced by its value, and marks by their words.
 
     `moves` has the old texts of each key that has moved.
     """
@@ -64,7 +64,7 @@ def _layer_name(layer: re.Match[str]) -> str:
 
 
 def _changed_words(old: str, new: str) -> str:
-    was, now = WORDS.split(old), WORDS.split(new)
+    was, now = BETWEEN_WORDS.split(old), BETWEEN_WORDS.split(new)
     if was[1::2] == now[1::2]:
         return "".join(a if a == b else f"[{a} → {b}]" for a, b in zip(was, now, strict=True))
     was, now = old.split(" "), new.split(" ")
@@ -75,12 +75,12 @@ def _changed_words(old: str, new: str) -> str:
 
 
 def _changed_line(old: str, new: str) -> str:
-    """Of a figure's layer, which is a name and its clauses, only the clauses that changed."""
+    """The new line with its changes. A figure's layer keeps only the clauses that changed."""
     old, new = SHAPE.sub("", old), SHAPE.sub("", new)
     if old == new:
         return f"{new.partition(': ')[0]}: some points have moved, with the same range and mean"
-    if CODE.sub("", old) != CODE.sub("", new):
-        old, new = CODE.sub("", old), CODE.sub("", new)
+    if COLOUR_CODE.sub("", old) != COLOUR_CODE.sub("", new):
+        old, new = COLOUR_CODE.sub("", old), COLOUR_CODE.sub("", new)
     (old_name, _, was), (name, colon, now) = old.partition(": "), new.partition(": ")
     if not (was and now) or was.count("; ") != now.count("; "):
         return _changed_words(old, new)

@@ -81,6 +81,7 @@ def check_sources(book: Book) -> Report:
 
 
 def _is_shown(quotation: Quotation) -> bool:
+    """Whether a reader sees the code that computed this value, in each language."""
     return all(reading.value.source.is_shown for reading in quotation.readings)
 
 

@@ -1,4 +1,4 @@
-"""Claims: words tied to a condition. It is judged with each language's values."""
+"""Claims: words tied to a condition, which must hold with Python's values and with R's."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ LANGUAGES = {"python": "Python", "r": "R"}
 
 
 class MissingValueError(ExpressionError):
-    pass
+    """A condition names a value that the book does not have."""
 
 
 class Claims:
@@ -27,6 +27,7 @@ class Claims:
     def __init__(self, values: Values) -> None:
         self.values = values
         self.used: set[str] = set()
+        # How many claims have `in=`.
         self.naming_a_language = 0
 
     @cached_property
@@ -90,15 +91,15 @@ def _false_claim(text: str, readings: dict["_Condition", bool]) -> tuple[str, st
     false = [reading for reading, holds in readings.items() if not holds]
     fix = "change the sentence and its condition to what the data shows"
     if len(false) > 1:
-        facts = "".join(f"\nin {LANGUAGES[each.language]}, {each.facts}" for each in false)
-        return f"false claim in Python and in R: {text}{facts}", fix
+        lines = "".join(f"\nin {LANGUAGES[each.language]}, {each.values_read}" for each in false)
+        return f"false claim in Python and in R: {text}{lines}", fix
     if true := next((reading.language for reading, holds in readings.items() if holds), None):
         fix = (
             "make the sentence true in both languages, "
             f'or say in it that it is about {LANGUAGES[true]} and add in="{true}"'
         )
     where = f" in {LANGUAGES[language]}" if (language := false[0].verdict_language) else ""
-    return f"false claim{where}: {text}, with {false[0].facts}", fix
+    return f"false claim{where}: {text}, with {false[0].values_read}", fix
 
 
 class _Condition:
@@ -107,7 +108,7 @@ class _Condition:
     def __init__(self, claims: Claims, text: str, language: str) -> None:
         self.claims, self.text, self.language = claims, text, language
         self.names = names_in(text[:MAX_LENGTH])
-        # By name, and by the language that r() or python() pins, if any.
+        # The values read so far, by name and by the language in `r(name)` or `python(name)`, or "".
         self.seen: dict[tuple[str, str], Value] = {}
 
     @property
@@ -116,6 +117,7 @@ class _Condition:
 
     @property
     def has_twins(self) -> bool:
+        """Whether it reads a name that both languages record, so that R may judge it otherwise."""
         values = self.claims.values
         names = (name for name, pin in self.seen if not pin)
         return any(len(values.by_name[name]) > 1 or name in values.missing for name in names)
@@ -128,17 +130,19 @@ class _Condition:
         return min(self.origins) if len(self.origins) == 1 else ""
 
     @property
-    def facts(self) -> str:
+    def values_read(self) -> str:
+        """The values that it has read, for a message: "a.x = 0.7, r(a.y) = 0.8"."""
         plain = (self.verdict_language, GIVEN, COUNTED)
-        facts = (
+        texts = (
             f"{value.origin}({name}) = {value.value}"
             if pin or value.origin not in plain
             else f"{name} = {value.value}"
             for (name, pin), value in self.seen.items()
         )
-        return ", ".join(dict.fromkeys(facts))
+        return ", ".join(dict.fromkeys(texts))
 
     def holds(self) -> bool:
+        """Evaluates the condition. Raises `ExpressionError` if it cannot be judged."""
         if not 0 < len(self.text) <= MAX_LENGTH:
             raise ExpressionError(f"it needs a condition of at most {MAX_LENGTH} characters")
         of_a_name = {function: partial(self.of_name, function) for function in FUNCTIONS_OF_A_NAME}
@@ -150,6 +154,7 @@ class _Condition:
         return answer
 
     def value(self, name: str, pin: str = "") -> Scalar:
+        """The value of this name. `pin` is the language of `r(name)` or `python(name)`."""
         values = self.claims.values
         # A name that only the other language has is read from it, and may be missing there.
         language = pin or (self.language if name in values.by_name else "")
@@ -162,6 +167,7 @@ class _Condition:
         return found.value
 
     def of_name(self, function: str, name: str) -> Scalar:
+        """The result of `rank(name)`, or of another function in FUNCTIONS_OF_A_NAME."""
         if function in LANGUAGES:
             return self.value(name, function)
         own: Any = self.value(name)

@@ -18,13 +18,15 @@ NOISE = 1e-7
 
 
 def _values(events: list[Event]) -> list[dict[str, object]]:
+    """The events that carry a value, without their empty fields."""
     kept = (event for event in events if event["type"] in ("value", "inline", "variables"))
-    # Stock's text for a number may hold its last bits, which another processor changes.
+    # `texts`, a number as stock Quarto prints it, may show digits that another processor changes.
     plain = ({**event, "texts": None} for event in kept)
     return [{key: item for key, item in event.items() if item or key == "value"} for event in plain]
 
 
 def _is_close(one: object, other: object) -> bool:
+    """Whether two pieces of JSON data are equal, but for the last digits of their floats."""
     if isinstance(one, dict) and isinstance(other, dict):
         return one.keys() == other.keys() and all(_is_close(one[k], other[k]) for k in one)
     if isinstance(one, list) and isinstance(other, list):

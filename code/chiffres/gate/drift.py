@@ -11,7 +11,7 @@ from chiffres.gate.lock import LOCK, Lock
 from chiffres.gate.outputs import Output, Pictures, compared_outputs, means_the_same
 from chiffres.gate.paragraphs import Paragraph, compared_paragraphs
 from chiffres.parse.markup import Located
-from chiffres.parse.paragraphs import about, around_embeds
+from chiffres.parse.paragraphs import around_chunk, around_embeds
 
 ACCEPT = "if the words still hold, run 'chiffres accept'"
 MAX_NAMED, MAX_CITED = 3, 160
@@ -20,15 +20,16 @@ MAX_NAMED, MAX_CITED = 3, 160
 def add_drift(report: Report, book: Book, lock: Lock) -> None:
     """Adds a finding for each paragraph and each output that differs from the lock.
 
-    A false claim already in the report shows its paragraph, whose own finding then follows from it.
+    If the report has a false claim in a changed paragraph, that claim shows the paragraph, and the
+    paragraph's own finding is marked as `follows`.
     """
     moved = [paragraph for paragraph in compared_paragraphs(book, lock) if paragraph.moves]
     printed = _show_claims_in_place(report, book, moved)
-    reversed_ = [p for p in moved if p.reversals and p.located.place not in printed]
-    found = [
-        replace(_paragraph(p, book, len(reversed_) == 1), follows=p.located.place in printed)
-        for p in moved
-    ]
+    with_reversal = [p for p in moved if p.reversals and p.located.place not in printed]
+    found = []
+    for paragraph in moved:
+        finding = _paragraph_finding(paragraph, book, is_only_reversal=len(with_reversal) == 1)
+        found.append(replace(finding, follows=finding.place in printed))
     printed |= {paragraph.located.place for paragraph in moved}
     pictures, unlocked = Pictures(book), ""
     outputs = list(compared_outputs(book, lock))
@@ -41,7 +42,7 @@ def add_drift(report: Report, book: Book, lock: Lock) -> None:
                 unlocked = "the colours, sizes and limits of figures"
         elif lock.has_outputs:
             cited = tuple(_cited(_speaking_of(output, changed), book, printed))
-            found.append(_output(output, pictures, cited))
+            found.append(_output_finding(output, pictures, cited))
         else:
             unlocked = "outputs and figures"
     if unlocked:
@@ -55,23 +56,25 @@ def add_drift(report: Report, book: Book, lock: Lock) -> None:
 
 
 def _show_claims_in_place(report: Report, book: Book, moved: list[Paragraph]) -> set[Place]:
-    """Gives the first false claim of each moved paragraph its lines. Returns their places."""
+    """Shows each moved paragraph under its first false claim. Returns those paragraphs' places."""
     claims = {f.place: rank for rank, f in enumerate(report.findings) if f.kind == "claim"}
     printed: set[Place] = set()
-    for paragraph in moved if claims else ():
+    for paragraph in moved:
         located = paragraph.located
         marks = (m for m in located.passage.marks if located.start <= m.start < located.end)
-        lines = in_place(located, book, paragraph.moves)
         for rank in (claims[mark.place] for mark in marks if mark.place in claims):
-            report.findings[rank], lines = replace(report.findings[rank], context=lines), ()
+            lines = () if located.place in printed else in_place(located, book, paragraph.moves)
+            report.findings[rank] = replace(report.findings[rank], context=lines)
             printed.add(located.place)
     return printed
 
 
-def _paragraph(paragraph: Paragraph, book: Book, is_only_reversal: bool) -> Finding:
+def _paragraph_finding(paragraph: Paragraph, book: Book, is_only_reversal: bool) -> Finding:
     place, lines = paragraph.located.place, in_place(paragraph.located, book, paragraph.moves)
     if not paragraph.reversals:
-        return Finding(place, "drift", _moves(paragraph), ACCEPT, lines, keys=(*paragraph.moves,))
+        return Finding(
+            place, "drift", _moves_message(paragraph), ACCEPT, lines, keys=(*paragraph.moves,)
+        )
     first, *others = dict.fromkeys(reversal.quotations for reversal in paragraph.reversals)
     message = " and ".join(f"'{quotation.value.name}'" for quotation in first)
     message += " have changed order" if len(first) > 1 else " has changed sign"
@@ -83,7 +86,7 @@ def _paragraph(paragraph: Paragraph, book: Book, is_only_reversal: bool) -> Find
     return Finding(place, "reversal", message, fix, lines, keys=(*paragraph.moves,))
 
 
-def _moves(paragraph: Paragraph) -> str:
+def _moves_message(paragraph: Paragraph) -> str:
     (key, old), *others = paragraph.moves.items()
     if not others:
         text = paragraph.today[key]
@@ -97,18 +100,18 @@ def _moves(paragraph: Paragraph) -> str:
 
 def _speaking_of(output: Output, changed: set[str]) -> Iterator[Located]:
     book, chunk, chapter = output.book, output.chunk, output.chapter
-    yield from about(chunk, chapter, book.all_chapters, changed)
+    yield from around_chunk(chunk, chapter, book.all_chapters, changed)
     for page in (page for page in book.all_chapters if chapter in book.embedded_in(page)):
         yield from around_embeds(chunk, chapter, page)
 
 
-def _output(output: Output, pictures: Pictures, cited: tuple[str, ...]) -> Finding:
+def _output_finding(output: Output, pictures: Pictures, cited: tuple[str, ...]) -> Finding:
     chunk, old = output.chunk, output.locked or []
     message = f"what {chunk.label or 'this chunk'} shows {'has changed' if old else 'is new'}"
     if paths := pictures.keep(output, output.lines):
         message += f": see {', '.join(paths)}"
         message += f", which was {', '.join(was)}" if (was := pictures.of(output, old)) else ""
-    # A figure that was locked in format 2 is compared in those terms, which are then the closer.
+    # A lock of format 2 words figures differently: use whichever wording is closer to the lock's.
     lines = max(
         output.lines, output.in_format_2, key=lambda lines: len(_openings(lines) & _openings(old))
     )
@@ -117,11 +120,12 @@ def _output(output: Output, pictures: Pictures, cited: tuple[str, ...]) -> Findi
 
 
 def _openings(lines: list[str]) -> set[tuple[str, ...]]:
+    """The first two words of each line."""
     return {tuple(line.split()[:2]) for line in lines}
 
 
 def _cited(paragraphs: Iterator[Located], book: Book, printed: set[Place]) -> Iterator[str]:
-    """The place and the opening of each paragraph that the report does not hold yet."""
+    """The place and the first words of each paragraph not yet in `printed`, to which it adds."""
     for paragraph in paragraphs:
         if paragraph.place not in printed:
             printed.add(paragraph.place)

@@ -1,8 +1,9 @@
 """chiffres.frozen: the typed numbers that a book had when it was adopted, which do not fail."""
 
+import operator
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
@@ -18,7 +19,7 @@ FORMAT = 1
 HEADER = f"# {FROZEN}, format {FORMAT}. Typed numbers that do not fail. The list can only shrink."
 SECTION = re.compile(r"@@ (source|page) (.+)")
 ENTRY = re.compile(r"([^«»]*)«(.+)»([^«»]*)")
-# A nearby number is stored as '#', typed or computed, so that mending it leaves this one frozen.
+# A nearby number is stored as '#', typed or computed, so that quoting it leaves the entry valid.
 WORD = re.compile(rf"(?P<number>{VALUE}+|\d+(?:[.,]\d+|\s\d{{3}}\b)*)|[^\W\d_]+")
 # A sign or a leading point, which the check does not count as part of the number.
 PREFIX = re.compile(r"(?<![\w.%-])[-−]?\.?\Z")
@@ -29,6 +30,7 @@ WORDS_KEPT = 5
 class Entry:
     """A frozen number. The words around it identify it, so it may move to another line."""
 
+    # True for a number that only a built page shows. `file` is then that page.
     in_page: bool
     file: str
     before: tuple[str, ...]
@@ -83,6 +85,7 @@ def read(root: Path) -> list[Entry]:
 
 
 def write(root: Path, entries: Iterable[Entry]) -> None:
+    """Writes the project's list, sorted by file."""
     lines = [HEADER]
     for (in_page, file), own in groupby(sorted(entries), lambda entry: (entry.in_page, entry.file)):
         lines += ["", f"@@ {'page' if in_page else 'source'} {file}", *map(str, own)]
@@ -104,23 +107,18 @@ def _is_reworded(old: Entry, new: Entry) -> bool:
 
 
 def _covered(findings: Iterable[Finding], entries: Iterable[Entry]) -> list[Finding]:
-    """The findings that an entry covers. Each entry covers one at most, the closest first."""
-    free: defaultdict[str, list[Entry]] = defaultdict(list)
+    """The findings that an entry covers. Each covers at most one, and exact matches go first."""
+    unused: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        free[entry.number].append(entry)
-    if not free:
+        unused[entry.number].append(entry)
+    if not unused:
         return []
     left = {f: entry_of(f) for f in sorted(set(findings)) if f.kind == "typed"}
     covered = []
-    tests: tuple[Callable[[Entry, Entry], bool], ...] = (
-        Entry.__eq__,
-        _has_same_words,
-        _is_reworded,
-    )
-    for resembles in tests:
+    for resembles in (operator.eq, _has_same_words, _is_reworded):
         for finding, new in list(left.items()):
-            if old := next((old for old in free[new.number] if resembles(old, new)), None):
-                free[new.number].remove(old)
+            if old := next((old for old in unused[new.number] if resembles(old, new)), None):
+                unused[new.number].remove(old)
                 covered.append(finding)
                 del left[finding]
     return covered

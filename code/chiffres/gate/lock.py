@@ -45,36 +45,38 @@ class Entry:
     """A paragraph, named CHAPTER@DIGEST, or a chunk's output, named CHAPTER#LABEL."""
 
     title: str = ""
-    # The texts that a paragraph was read with. A merge can leave one version from each side.
+    # What a paragraph's quotes showed when it was accepted. A merge can leave two versions.
     versions: list[Texts] = field(default_factory=list)
+    # What a chunk showed.
     lines: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Lock:
     entries: dict[str, Entry] = field(default_factory=dict)
-    # Formats 1 and 2 listed each key once for the whole book, or twice after a merge. An empty
-    # version of a paragraph stands for these, until the whole book is accepted.
+    # Formats 1 and 2 did not tie texts to paragraphs: they listed one for each key, or two after a
+    # merge. A paragraph with an empty version uses these, until the whole book is accepted.
     unplaced: dict[str, list[str]] = field(default_factory=dict)
     # False for a book with no lock yet, or with one of format 1, which held quotes alone.
     has_outputs: bool = True
 
     @cached_property
-    def unplaced_sides(self) -> list[Texts]:
+    def unplaced_versions(self) -> list[Texts]:
+        """The unplaced texts as two versions, one for each side of a merge."""
         return [{key: texts[side] for key, texts in self.unplaced.items()} for side in (0, -1)]
 
     def versions(self, entry: Entry) -> list[Texts]:
-        """The entry's versions, with the unplaced texts of each side in place of an empty one."""
+        """The entry's versions, with `unplaced_versions` in place of an empty one."""
         if all(entry.versions):
             return entry.versions
-        return [*filter(None, entry.versions), *self.unplaced_sides]
+        return [*filter(None, entry.versions), *self.unplaced_versions]
 
     def texts(self) -> dict[str, list[str]]:
         """Every text that it holds for each key."""
         found = defaultdict(list, {key: list(texts) for key, texts in self.unplaced.items()})
         for version in (version for entry in self.entries.values() for version in entry.versions):
             for key, text in version.items():
-                _add(text, found[key])
+                _add_once(text, found[key])
         return dict(found)
 
 
@@ -83,7 +85,7 @@ def chapter_of(name: str) -> str:
     return name.rpartition("@" if PARAGRAPH.fullmatch(f"{name} {{}}") else "#")[0]
 
 
-def _add[T](item: T, items: list[T]) -> None:
+def _add_once[T](item: T, items: list[T]) -> None:
     if item not in items:
         items.append(item)
 
@@ -142,17 +144,17 @@ def parse(text: str) -> Lock:
             lock.entries.setdefault(section[2], Entry()).lines.append(line[2:])
         elif section and line.startswith("| "):
             for digest in line[2:].split():
-                _add({}, lock.entries.setdefault(f"{section[2]}@{digest}", Entry()).versions)
+                _add_once({}, lock.entries.setdefault(f"{section[2]}@{digest}", Entry()).versions)
         elif (found := PARAGRAPH.fullmatch(line)) and (texts := _texts(found[2])) is not None:
-            _add(texts, lock.entries.setdefault(found[1], Entry(title)).versions)
+            _add_once(texts, lock.entries.setdefault(found[1], Entry(title)).versions)
         elif output := OUTPUT.fullmatch(line):
             lock.entries.setdefault(output[1], Entry())
-            _add((int(output[2]), output[3]), numbered[output[1]])
+            _add_once((int(output[2]), output[3]), numbered[output[1]])
         elif value := VALUE.fullmatch(line):
-            _add(value[2] or "", lock.unplaced.setdefault(value[1], []))
+            _add_once(value[2] or "", lock.unplaced.setdefault(value[1], []))
         else:
             raise BookError(Place(LOCK, number), "this line is damaged", FIX, "format", line)
-    # After a merge with format 2, these replace the lines of that side.
+    # If a merge has left an output in both formats 2 and 3, the lines of format 3 are kept.
     for name, lines in numbered.items():
         lock.entries[name].lines = [line for _, line in sorted(lines, key=lambda pair: pair[0])]
     return lock
@@ -164,4 +166,5 @@ def read(root: Path) -> Lock:
 
 
 def write(root: Path, lock: Lock) -> None:
+    """Writes the project's lock, in the current format."""
     write_if_changed(root / LOCK, dump(lock))

@@ -24,7 +24,7 @@ SUFFIXES |= {"application/pdf": ".pdf"}
 
 @dataclass(eq=False)
 class Output:
-    """What a chunk shows today, and what the lock holds for it: None if it is new."""
+    """A chunk's output: `lines` today, and `locked` in the lock, which is None if it is new."""
 
     book: Book
     name: str
@@ -38,6 +38,7 @@ class Output:
         return as_in_format_2(self.chunk, self.chapter, self.book)
 
     def matches(self, locked: list[str]) -> bool:
+        """Whether these locked lines, of format 2 or 3, describe what the chunk shows today."""
         return means_the_same(locked, self.lines) or locked == self.in_format_2
 
     @property
@@ -46,10 +47,10 @@ class Output:
 
 
 def means_the_same(old: list[str], new: list[str]) -> bool:
-    """Whether these lines are equal, or differ only as under another palette.
+    """Whether these lines are equal, or differ only by a change of palette.
 
-    Another palette brings colours of its own, to all of a layer's marks. A colour that passes from
-    some marks to others, or that changes for some marks of a layer alone, carries data.
+    A change of palette replaces all of a layer's colours, with colours that the figure did not
+    use. Any other change of colour may carry data.
     """
     if old == new or len(old) != len(new):
         return old == new
@@ -86,7 +87,10 @@ def compared_outputs(book: Book, lock: Lock) -> Iterator[Output]:
 
 
 def _match_renamed(outputs: list[Output], left: list[list[str]]) -> None:
-    """Pairs the outputs whose name is new with the locked ones whose name is gone."""
+    """Sets `locked` on outputs with a new name, from the locked ones whose name is `left` over.
+
+    An output with no label, and no equal among them, gets the one that is most like it.
+    """
     for output in outputs:
         output.locked = next(filter(output.matches, left), None)
     left = [lines for lines in left if all(lines != output.locked for output in outputs)]
@@ -112,7 +116,10 @@ def _images(output: Output) -> Iterator[tuple[str, bytes]]:
 
 
 class Pictures:
-    """The pictures kept on this machine, as DIGEST-LABEL.N.svg. The digest is of their lines."""
+    """The pictures kept on this machine, so that a finding can point to the old and the new one.
+
+    Each is named DIGEST-LABEL.N.svg, with the digest of the output's lines.
+    """
 
     def __init__(self, book: Book) -> None:
         self.root = book.project.root
@@ -133,6 +140,7 @@ class Pictures:
         return paths
 
     def forget_all_but(self, lock: Lock) -> None:
+        """Deletes the pictures of the outputs that this lock does not hold."""
         wanted = {digest(entry.lines)[:8] for entry in lock.entries.values() if entry.lines}
         for stem, paths in self.kept.items():
             if stem[:8] not in wanted:

@@ -1,4 +1,4 @@
-"""Compares each paragraph's quotes with those that it was last read with."""
+"""Compares what each paragraph's quotes show today with what the lock holds for them."""
 
 import json
 import re
@@ -25,7 +25,7 @@ FENCE = re.compile(r"(?m)^[ \t>]*:::.*")
 
 
 def by_key(quotations: Iterable[Quotation]) -> dict[str, list[Quotation]]:
-    """The quotations by their key in the lock. Our own counts, and what varies, are left out."""
+    """The quotations by their key in the lock. Left out: `.varies`, and `chiffres.*` counts."""
     grouped: dict[str, list[Quotation]] = {}
     for quotation in quotations:
         if quotation.value.origin != COUNTED and not quotation.quote.varies:
@@ -46,14 +46,15 @@ class Reversal:
 class Paragraph:
     """A paragraph that quotes a locked value."""
 
+    # Its name in the lock.
     name: str
     located: Located
     quotations: list[Quotation]
     today: Texts
-    # What it was read with, once for each side of a merge. A new quote is in none of these.
+    # Its old texts, once for each side of a merge. A new quote is in none of these.
     versions: list[Texts] = field(default_factory=list)
     reversals: list[Reversal] = field(default_factory=list)
-    # Whether its words are none that were read with those versions.
+    # Whether its words have changed since it had those old texts.
     is_edited: bool = False
 
     @cached_property
@@ -68,6 +69,7 @@ class Paragraph:
 
 
 def _quoting(passage: Passage, book: Book) -> Iterator[tuple[Located, list[Quotation]]]:
+    """Each paragraph or fence of the passage that holds quotes, with their quotations."""
     fences = (Located(passage, *match.span()) for match in FENCE.finditer(passage.text))
     spans = sorted([*paragraphs_in(passage), *fences], key=lambda span: span.start)
     inside: dict[int, list[Quotation]] = defaultdict(list)
@@ -110,14 +112,15 @@ class _History:
 
     def __init__(self, book: Book, lock: Lock, paragraphs: list[Paragraph]) -> None:
         self.lock, self.texts, self.paragraphs = lock, lock.texts(), paragraphs
-        # The wordings that are not in the lock, and that a check saw before their values moved.
+        # Paragraphs that were reworded and not accepted, with the texts that a check saw in them.
+        # If their values move later, the rewording does not count as a rereading.
         self._file = book.project.state_dir / "reworded.json"
-        self.seen: dict[str, Texts] = {}
+        self.reworded: dict[str, Texts] = {}
         with suppress(OSError, ValueError):
-            self.seen = json.loads(self._file.read_bytes())
+            self.reworded = json.loads(self._file.read_bytes())
         present = {paragraph.name for paragraph in paragraphs}
         self.by_digest: dict[str, list[Entry]] = defaultdict(list)
-        # By chapter, the versions of the wordings that are gone.
+        # By chapter, the versions of the locked paragraphs whose words are no longer there.
         self.gone: dict[str, list[Texts]] = defaultdict(list)
         for name, entry in lock.entries.items():
             if entry.versions:
@@ -128,20 +131,21 @@ class _History:
     def look_up(self, paragraph: Paragraph) -> None:
         """Sets the paragraph's `versions` and `is_edited`."""
         name, today = paragraph.name, paragraph.today
+        seen = self.reworded.get(name, {})
         if name in self.lock.entries:
             found = self.lock.versions(self.lock.entries[name])
-        elif any(today.get(key, text) != text for key, text in self.seen.get(name, {}).items()):
-            found = [self.seen[name]]
+        elif any(today.get(key, text) != text for key, text in seen.items()):
+            found = [seen]
         elif not self.lock.has_outputs:
             # A lock of format 1 cannot say whether a paragraph was edited.
-            found = self.lock.unplaced_sides
+            found = self.lock.unplaced_versions
         else:
-            # The same words in another place, or else this chapter's words that are gone.
+            # It was moved here, or else it is an edit of one of this chapter's locked paragraphs.
             moved = self.by_digest.get(_digest_in(name), [])
             found = [version for entry in moved for version in self.lock.versions(entry)]
             paragraph.is_edited = not found
             found = found or self.gone[chapter_of(name)]
-        # A value that the paragraph did not quote is compared with the rest of the book.
+        # For a quote that is new in this paragraph, the old text is the one locked elsewhere.
         elsewhere = {
             key: text if text in self.texts[key] else self.texts[key][0]
             for key, text in today.items()
@@ -156,6 +160,7 @@ class _History:
             paragraph.versions = [elsewhere | version for version in own]
 
     def save(self) -> None:
+        """Remembers the reworded paragraphs whose values have not moved."""
         steady = {
             paragraph.name: {
                 key: text for key, text in paragraph.today.items() if key in self.texts
@@ -163,10 +168,10 @@ class _History:
             for paragraph in self.paragraphs
             if not any(paragraph.moves.values())
         }
-        seen = {
-            name: v for name, v in (self.seen | steady).items() if name not in self.lock.entries
+        reworded = {
+            name: v for name, v in (self.reworded | steady).items() if name not in self.lock.entries
         }
-        write_if_changed(self._file, json.dumps(seen))
+        write_if_changed(self._file, json.dumps(reworded))
 
 
 def _reversals(paragraph: Paragraph, lang: str) -> Iterator[Reversal]:
@@ -174,7 +179,7 @@ def _reversals(paragraph: Paragraph, lang: str) -> Iterator[Reversal]:
     in_r = [quotation.in_r or quotation for quotation in numbers]
     for was in paragraph.versions:
         for found in dict.fromkeys([*_reversed(numbers, was, lang), *_reversed(in_r, was, lang)]):
-            # An edit counts as a reading, unless it may be a merge of two sides' words.
+            # An author who edits a paragraph has reread it, unless the edit may be a merge's.
             sides = {tuple(v.get(q.key) for q in found) for v in paragraph.versions}
             if not paragraph.is_edited or sum(None not in side for side in sides) > 1:
                 yield Reversal(found, was)

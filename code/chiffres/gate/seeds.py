@@ -21,7 +21,7 @@ OFTEN_ENOUGH = 0.9
 def check_seeds(book: Book, runs: int) -> Report:
     """Reports each claim of the book's chosen chapters that fails in over a tenth of the runs.
 
-    A claim with `draw=` gets a notice instead. It is a finding if the code sets no seed at all.
+    A claim with `draw=` gets a notice instead. Code that sets no seed at all gets a finding.
     """
     names = {chapter.name for chapter in book.chapters}
     units = [unit for unit in book.results if unit.chapter in names]
@@ -48,6 +48,8 @@ def _was_reseeded(result: Result) -> bool:
 
 
 def _for_run(unit: Unit, run: int) -> Unit:
+    """A copy of the unit whose seeds are shifted as in run number `run`."""
+
     def reseeded(step: Step) -> Step:
         keeps_seeds = isinstance(step.origin, Chunk) and step.origin.written.get("reseed") is False
         return replace(step, request=step.request | {"seed_run": 0 if keeps_seeds else run})
@@ -74,6 +76,7 @@ def _results_with_other_seeds(
 
 
 def _values(book: Book, results: dict[Unit, Result]) -> Values:
+    """The book's values, with these results in place of its own."""
     values = Values()
     for value in book.values:
         if not value.is_computed:

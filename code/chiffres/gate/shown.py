@@ -17,6 +17,7 @@ from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.run.units import options_in
 
 MAX_LINES, MAX_WIDTH, DIGITS = 60, 400, 9
+# What changes from one run to the next, with what replaces it.
 NOISE = {
     # An address in memory, a random identifier, a temporary folder.
     r"\b0x[\da-f]{6,}\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|/\S*/chiffres-\S+": "…",
@@ -55,7 +56,8 @@ def _without_markup(text: str) -> str:
 
 def _raw_lines(shown: Shown, in_format_2: bool) -> Iterator[str]:
     if figure := plotly_lines(shown.text) or shown.summary:
-        # A committed result of format 2 has the earlier lines alone, with no prefix.
+        # A figure lists its lines in today's words, then in those of lock format 2, each after a
+        # prefix. An older committed result has only the latter, with no prefix.
         earlier = [line.removeprefix(FORMAT_2) for line in figure if line.startswith(FORMAT_2)]
         current = [line for line in figure if not line.startswith(FORMAT_2)]
         yield from earlier if earlier and in_format_2 else current
@@ -107,7 +109,10 @@ def as_in_format_2(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
 
 
 def _names(chapter: Chapter) -> Iterator[str]:
-    """A chunk with no label is named after its code, so that a new one above it renames nothing."""
+    """Each chunk's name in the lock.
+
+    One with no label is named after its code, so that a new chunk above it renames nothing.
+    """
     repeats: Counter[str] = Counter()
     for chunk in chapter.chunks:
         name = f"{chapter.name}#{chunk.label or digest(chunk.code.text)[:8]}"

@@ -15,8 +15,9 @@ CONDITION = re.compile(r"""\.content-(visible|hidden)\b.*\b(when|unless)-format=
 TABLE = re.compile(r"(?is)<table\b.*</table>")
 MATH = re.compile(r"(?s)\$.*\$|\\begin\{.*\\end\{.*")
 RAW = re.compile(r"\{=(html|latex|tex)\}|\A\s*(<[a-z]|\\begin\{tab)")
-EVERYWHERE = ("text/markdown", "image/svg+xml", "image/png", "image/jpeg")
+ALWAYS_SHOWN = ("text/markdown", "image/svg+xml", "image/png", "image/jpeg")
 WIDGETS = ("text/html", "application/javascript", "application/vnd.jupyter.widget-view+json")
+# The plain text of an object that has nothing to show, as `<Figure size 640x480>`.
 BRACKETED = re.compile(r"[<(\[].*[>)\]]")
 
 
@@ -47,7 +48,7 @@ def _jupyter_can_show(data: dict[str, str], format: Format) -> bool:
     ):
         return True
     page = data.get("text/html", "")
-    if any(mime in data for mime in EVERYWHERE) or (TABLE.search(page) and "<script" not in page):
+    if any(mime in data for mime in ALWAYS_SHOWN) or (TABLE.search(page) and "<script" not in page):
         return True
     # Plotly's first output only loads its library, and shows nothing.
     is_library = "PlotlyConfig" in page and "Plotly.newPlot" not in page

@@ -25,6 +25,7 @@ class Code:
     text: str
     source: Source
     first: int
+    # How many characters stand before each of its lines in the source, as in a list.
     indent: int = 0
 
     def place(self, line: int = 1, col: int = 1) -> Place:
@@ -41,12 +42,13 @@ class Code:
 class Declared:
     """An item of a chunk's `record` or `given` option."""
 
-    # With a leading dot for the chapter's prefix.
+    # A leading dot stands for the chapter's prefix.
     name: str
     expression: str
     place: Place
     format: str = ""
     tolerance: float = 0
+    # The reason why Python's and R's values are not compared, or "" if they are.
     differs: str = ""
     # For a given: the other tab need not have it.
     is_alone: bool = False
@@ -104,7 +106,7 @@ class Chunk:
 
 
 def stand_in(caption: str) -> str:
-    """The word that replaces a caption, named as "fig-cap", until its values are known."""
+    """The word that holds the place of a caption, such as "fig-cap", until its values are known."""
     return f"CHIFFRES{caption.upper().replace('-', '').replace('.', '')}END"
 
 
@@ -135,10 +137,12 @@ class Chapter:
     name: str
     text: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
+    # Its title, subtitle, description and abstract, by those keys.
     titles: dict[str, Passage] = field(default_factory=dict)
     blocks: list[Metadata | Passage | Listing | Chunk] = field(default_factory=list)
     # The name, the number as written, and the place of each line of its front matter's `given:`.
     givens: list[tuple[str, str, Place]] = field(default_factory=list)
+    # What is wrong with it, and stops any build.
     faults: list[Finding] = field(default_factory=list)
     # False for a page that another engine runs: only its prose is ours to check.
     is_ours: bool = True

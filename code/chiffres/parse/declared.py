@@ -31,18 +31,17 @@ def read_declarations(chapter: Chapter, r: RParser) -> Iterator[Finding]:
         except BookError as error:
             yield error.finding
     code = ChapterCode(chapter, r)
-    for one, others in _twins(chapter):
+    for one, others in _in_tabsets(chapter):
         _share_records(one, others, code)
         _share_givens(one, others, code)
     yield from find_givens(code)
 
 
 def _shortcodes_in(chunk: Chunk, prefix: str) -> Iterator[Finding]:
+    """A finding for each quote in the chunk's code."""
     for match in QUOTE.finditer(chunk.code.text):
         name = absolute((match[1] or "name").split()[0], prefix)
-        before = chunk.code.text[: match.start()]
-        variable = re.search(r"([^\W\d][\w.]*)\s*(?:=|<-)\s*\Z", before)
-        item = f"{name} = {variable[1] if variable else 'NUMBER'}"
+        item = f"{name} = NUMBER"
         fix = f"write the number itself, and add this option to the chunk: #| given: [{item}]"
         message = "a quote inside code would not run in an editor"
         yield Finding(chunk.code.locate(match.start()), "source", message, fix)
@@ -88,8 +87,11 @@ def _items(chunk: Chunk, option: str, stated: Collection[str] = ()) -> Iterator[
             )
 
 
-def _twins(chapter: Chapter) -> Iterator[tuple[Chunk, list[Chunk]]]:
-    """Each chunk of a tabset, with the other language's chunks there: its likeliest twin first."""
+def _in_tabsets(chapter: Chapter) -> Iterator[tuple[Chunk, list[Chunk]]]:
+    """Each chunk of a tabset, with the other language's chunks in that tabset.
+
+    These start with the one at the same position in its tab, which is likeliest to do the same.
+    """
     tabsets: dict[Located, list[Chunk]] = {}
     for item, fences in with_fences(chapter):
         around = [fence for fence in fences if "panel-tabset" in fence.text]
@@ -103,7 +105,7 @@ def _twins(chapter: Chapter) -> Iterator[tuple[Chunk, list[Chunk]]]:
 
 
 def _share_records(one: Chunk, others: list[Chunk], code: ChapterCode) -> None:
-    """The other tab records the same variables, if it assigns them and does not list the name."""
+    """Copies each record to the other tab, if that tab assigns its variable and lacks the name."""
     prefix = code.chapter.prefix
     listed = {absolute(item.name, prefix) for other in others for item in other.records}
     for item in one.records:
@@ -114,7 +116,7 @@ def _share_records(one: Chunk, others: list[Chunk], code: ChapterCode) -> None:
 
 
 def _share_givens(one: Chunk, others: list[Chunk], code: ChapterCode) -> None:
-    """The other tab must hold the same inputs. One that it lacks becomes a finding there."""
+    """Copies each given to the other tab, which gets a finding later if it lacks the literal."""
     prefix = code.chapter.prefix
     listed = {absolute(item.name, prefix) for other in others for item in other.givens}
     for item in one.givens:

@@ -24,6 +24,7 @@ class ChapterCode:
         return [chunk for chunk in chunks if chunk.options["eval"] and language in LANGUAGES]
 
     def statements(self, language: str) -> list[Statement]:
+        """The top-level statements of this language's session, in order."""
         if language not in self._statements:
             codes = [chunk.code.text for chunk in self.session(language)]
             if language == "r":
@@ -37,11 +38,13 @@ class ChapterCode:
         return session.index(chunk) if chunk in session else len(session)
 
     def assigns(self, chunk: Chunk, name: str) -> bool:
+        """Whether this chunk assigns the whole of this variable."""
         step = self._step(chunk)
         own = (s for s in self.statements(chunk.code.language) if s.step == step)
         return any(c.name == name and c.is_whole for statement in own for c in statement.changes)
 
     def literals(self, chunk: Chunk) -> Literals:
+        """The search for given values in this chunk."""
         code = chunk.code
         return Literals(code.text, code.language, self._step(chunk), self.statements(code.language))
 
@@ -55,8 +58,8 @@ def find_givens(code: ChapterCode) -> Iterator[Finding]:
         for item in chunk.givens:
             name = absolute(item.name, code.chapter.prefix)
             if not literals.holds(item.expression):
-                lack, fix = _lack(item, chunk, code)
-                yield Finding(item.place, "value", f"'{name}' is given, but {lack}", fix)
+                reason, fix = _why_not_found(item, chunk, code)
+                yield Finding(item.place, "value", f"'{name}' is given, but {reason}", fix)
                 continue
             try:
                 chunk.literals += [(item, each) for each in literals.find(item.expression)]
@@ -65,7 +68,7 @@ def find_givens(code: ChapterCode) -> Iterator[Finding]:
                 yield Finding(place, "value", f"'{name}' is given, but {error.reason}", error.fix)
 
 
-def _lack(item: Declared, chunk: Chunk, code: ChapterCode) -> tuple[str, str]:
+def _why_not_found(item: Declared, chunk: Chunk, code: ChapterCode) -> tuple[str, str]:
     """Why the chunk has no literal for this item, and how to mend that."""
     if chunk not in code.session(chunk.code.language):
         return "this chunk is not run as Python or R", "give it in a chunk that is"

@@ -15,16 +15,16 @@ ATTRIBUTES = re.compile(r"\{[^{}]*\}")
 
 def with_languages(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...], str]]:
     """As `with_divs`, with the language of the item's tab or `.only-…` div, or "" for both."""
-    # By the depth of each open tabset: the marks of its headings, and the title of its open tab.
+    # By the depth of each open tabset: the "##" that opens its tabs, and the current tab's title.
     tabs: dict[int, tuple[str, str]] = {}
     for item, divs in with_divs(chapter):
         tabs = {depth: tab for depth, tab in tabs.items() if depth <= len(divs)}
         if isinstance(item, Located) and divs and "panel-tabset" in divs[-1]:
             line = item.text.strip()
             if heading := TAB.fullmatch(line):
-                marks = line.partition(" ")[0]
-                if tabs.get(len(divs), (marks,))[0] == marks:
-                    tabs[len(divs)] = marks, heading[1].lower()
+                hashes = line.partition(" ")[0]
+                if tabs.get(len(divs), (hashes,))[0] == hashes:
+                    tabs[len(divs)] = hashes, heading[1].lower()
         named = [title for _, title in tabs.values() if title in ("python", "r")]
         named += ONLY.findall(" ".join(divs))
         yield item, divs, named[-1] if named else ""
@@ -35,7 +35,7 @@ def language_spans(passage: Passage) -> Iterator[tuple[int, int, str]]:
     if ".only-" not in passage.text:
         return
     opened = []
-    # A bracket in code or in a formula has its partner there, or is not Markdown's.
+    # Brackets in code, in a formula or after a backslash are not Markdown's.
     text = re.sub(r"`[^`\n]*`|\$[^$\n]*\$|\\.", lambda code: " " * len(code[0]), passage.text)
     for bracket in BRACKET.finditer(text):
         if bracket[0] == "[":

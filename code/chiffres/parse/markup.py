@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from chiffres.base.findings import Place
@@ -15,17 +16,19 @@ Context = Literal[
     "markdown", "heading", "math", "code", "html", "typst", "plain", "title", "attribute"
 ]
 
-# In `Passage.visible`, these replace each character that is not prose, and each of a quote.
+# In `Passage.visible`, HIDDEN replaces each character of markup, and VALUE each one of a quote.
 HIDDEN = "\x00"
 VALUE = "\ue000"
 # The marks under which a number may be typed.
 COVERING_MARKS = ("fact", "example")
 
 QUOTE = re.compile(r"(?<!\{)\{\{<\s*val(?:\s+([^<>{}]{0,300}?))?\s*>\}\}")
-# Between two words of a quote, what shows that its arithmetic goes on. "+pct1" is a format.
-GOES_ON = re.compile(r"[-+*/(,] | [-*/)]| \+(?![a-z])")
+# Matches two words of a quote if the second is still part of its arithmetic. "+pct1" is a format.
+ARITHMETIC_CONTINUES = re.compile(r"[-+*/(,] | [-*/)]| \+(?![a-z])")
+# Any shortcode. The first group holds one that is escaped with a third pair of braces.
 SHORTCODE = re.compile(r"\{(\{\{<[^<>]{0,500}>\}\})\}|\{\{<[^<>]{0,500}>\}\}")
 VARIABLE = re.compile(r"\{\{<\s*(var|meta)\s+(\S+)\s*>\}\}")
+# A quote or a mark with a slip in its syntax, as `{{val x}}` or `[words]{claim}`.
 MISSPELT = re.compile(
     r"\{\{<?\s*(?i:val(?:ue|eur)?)\s|(?<=\])\{\s*(?:claim|fact|example|varies)\b"
     r"|(?<=\])\{[^{}\n]{0,40}\bif\s*=",
@@ -46,8 +49,8 @@ TAG = (
     r"""(?:\s++[^\W\d][\w:.-]*+(?:\s*=\s*(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?)*+\s*/?>"""
 )
 ANY_HTML = (
-    rf"(?P<comment>{COMMENT}|<(?P<mute>script|style)\b"
-    rf"(?:[^<]++|<(?!/?(?P=mute)\b))*+</(?P=mute)>)|(?P<tag>{TAG})"
+    rf"(?P<comment>{COMMENT}|<(?P<unseen>script|style)\b"
+    rf"(?:[^<]++|<(?!/?(?P=unseen)\b))*+</(?P=unseen)>)|(?P<tag>{TAG})"
 )
 ADDRESS = r"(?P<address><?\b(?:https?://|www\.|doi:|arXiv:|mailto:|10\.\d{4,}/)"
 ADDRESS += r"(?:[^\s<>\]()]|\([^\s()]*+\))++>?)"
@@ -56,6 +59,7 @@ ENTITY = r"(?P<entity>&#?\w{1,10};)"
 PAGES = r"[1-9]\d{0,3}(?:(?:, |-{1,2}|–)\d{1,4}){0,9}"
 HTML_TOKEN = re.compile("|".join([ANY_HTML, ADDRESS, ENTITY]))
 CODE_OR_COMMENT = re.compile(f"{COMMENT}|{CODE_SPAN}")
+# All the inline markup that is not plain words. `_Reader.read_token` acts on the groups' names.
 TOKEN = re.compile(
     "|".join(
         [
@@ -81,6 +85,7 @@ TOKEN = re.compile(
     re.MULTILINE,
 )
 ATTRIBUTE = re.compile(rf"""([.#])([\w:.-]+)|([\w:.-]+)\s*=\s*({STRING}|[^\s{{}}"'>]+)""")
+# The attributes whose value a reader sees, in Markdown and then in an HTML tag.
 SHOWN_ATTRIBUTES: dict[str, Context] = {
     **dict.fromkeys(("title", "fig-cap", "tbl-cap", "lst-cap", "name"), "title"),
     **dict.fromkeys(("fig-alt", "alt", "aria-label", "filename"), "attribute"),
@@ -88,9 +93,11 @@ SHOWN_ATTRIBUTES: dict[str, Context] = {
 SHOWN_IN_TAGS = ("alt", "title", "aria-label", "placeholder")
 # Quarto reads this line itself, for the navigation, and would take a span for its attributes.
 CHAPTER_TITLE = re.compile(r"^# .*", re.MULTILINE)
+# Matches the start of a line if braces that follow it hold attributes, and not prose.
 TAKES_ATTRIBUTES = re.compile(r"^[\s>]*(?:[#:`~]|Table:)|[\])`$] ?\Z")
 # In backticks, `n_estimators=100` and `-1` are code, while `0.886` counts as a typed number.
 NUMBER_AS_CODE = re.compile(r"(?![-−]?[01]\Z)[-−+]?\d[\d\s.,/%€]*(?:e-?\d+)?(?:\s[^\W\d]+)?")
+# As `auc = 0.886`. With a decimal comma or a percent sign, it cannot be code.
 NAMED_NUMBER = re.compile(
     r"(?P<name>[\w .’'-]+?) ?[=:≈] ?[-−]?\d+(?:\.\d+|(?P<prose>,\d+|(?=.*%)))?[ %]*"
 )
@@ -162,7 +169,9 @@ class Quote(Located):
     def terms(self) -> list[str]:
         """The words of its name or of its arithmetic, without its format and language."""
         count = 1
-        while self.words[count:] and GOES_ON.search(" ".join(self.words[count - 1 : count + 1])):
+        for pair in pairwise(self.words):
+            if not ARITHMETIC_CONTINUES.search(" ".join(pair)):
+                break
             count += 1
         return self.words[:count]
 
@@ -180,15 +189,15 @@ class Quote(Located):
 
     @property
     def is_markdown(self) -> bool:
-        """Text from knitr's `r code` is Markdown; from `{r} code` it stays text."""
+        """Whether its result is read as Markdown: yes for knitr's `r code`, no for `{r} code`."""
         return self.passage.text.startswith("`r", self.start)
 
 
 @dataclass(eq=False)
 class Mark(Located):
-    """`[words]{.claim if="…"}` or `[words]{.fact source="…"}`; the words end at `close`.
+    """`[words]{.claim if="…"}` or `[words]{.fact source="…"}`. `close` is the offset of the `]`.
 
-    On a div's fence, the mark is a `block` and spans its attributes alone.
+    A mark on a div's fence has `block` set, and spans its attributes alone.
     """
 
     kind: str
@@ -206,12 +215,15 @@ class Reference(Located):
 
 @dataclass(eq=False)
 class Passage:
-    """A stretch of text. Making one reads the text, and fills the lists below."""
+    """A stretch of text. Making one reads the text, and fills the lists below.
+
+    `locate` gives the place in the source of an offset in `text`.
+    """
 
     text: str
     locate: Callable[[int], Place]
     context: Context = "markdown"
-    # Those of its chapter's chunks, which decide what is inline code.
+    # The languages of its chapter's chunks, which decide what is inline code.
     languages: frozenset[str] = frozenset()
     quotes: list[Quote] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
@@ -222,6 +234,7 @@ class Passage:
     misspelt: list[Located] = field(default_factory=list)
     # The labels of `[words][label]`, which are shown as they stand unless they are defined.
     links: list[Reference] = field(default_factory=list)
+    # The name in each `{#name}`.
     identifiers: list[str] = field(default_factory=list)
     formulas: list[tuple[int, int]] = field(default_factory=list)
     # As long as `text`, with HIDDEN for what is not prose and VALUE for what is computed.
@@ -239,24 +252,26 @@ def _reads_as_result(code: str) -> bool:
 
 
 class _Reader:
-    """Fills a passage's lists, and builds its `visible` text in `seen`."""
+    """Fills a passage's lists, and builds its `visible` text."""
 
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
-        self.seen = list(passage.text)
-        self.pending: dict[int, Quote] = {}
+        self.visible = list(passage.text)
+        # Both by their start. An escaped quote, `{{{< val x >}}}`, is shown and not replaced.
+        self.quotes: dict[int, Quote] = {}
         self.escaped: dict[int, Quote] = {}
 
     def read(self) -> None:
         passage = self.passage
         self.find_quotes()
-        self.text = "".join(self.seen)
-        self.region(0, len(self.text), passage.context)
-        passage.quotes = sorted(self.pending.values(), key=lambda quote: quote.start)
+        # The text without its shortcodes and inline code, which Pandoc never sees.
+        self.text = "".join(self.visible)
+        self.read_span(0, len(self.text), passage.context)
+        passage.quotes = sorted(self.quotes.values(), key=lambda quote: quote.start)
         for title in CHAPTER_TITLE.finditer(self.text):
             for quote in self.quotes_in(*title.span()):
                 quote.context = "heading" if quote.context == "markdown" else quote.context
-        passage.visible = "".join(self.seen)
+        passage.visible = "".join(self.visible)
         if passage.context == "markdown":
             self.find_misspelt()
 
@@ -269,13 +284,13 @@ class _Reader:
             if match.start() not in known:
                 passage.misspelt.append(Located(passage, *match.span()))
 
-    def cover(self, start: int, end: int, filler: str = HIDDEN) -> None:
-        self.seen[start:end] = [c if c == "\n" else filler for c in self.seen[start:end]]
+    def hide(self, start: int, end: int, filler: str = HIDDEN) -> None:
+        self.visible[start:end] = [c if c == "\n" else filler for c in self.visible[start:end]]
 
     def find_quotes(self) -> None:
         passage = self.passage
         for match in SHORTCODE.finditer(passage.text):
-            self.cover(*match.span())
+            self.hide(*match.span())
             group = 1 if match[1] else 0
             if words := QUOTE.fullmatch(match[group]):
                 quote = Quote(
@@ -284,7 +299,7 @@ class _Reader:
                 if group:
                     self.escaped[quote.start] = quote
                 else:
-                    self.add(quote)
+                    self.add_quote(quote)
             elif variable := VARIABLE.fullmatch(match[0]):
                 key = f"{variable[1]}.{variable[2]}"
                 passage.variables.append(Reference(passage, *match.span(), key))
@@ -296,65 +311,65 @@ class _Reader:
             return
         is_listing = passage.context == "code"
         spans = () if is_listing else CODE_OR_COMMENT.finditer(passage.text)
-        alone = {span.start() for span in spans if span["ticks"] == "`"}
+        in_single_ticks = {span.start() for span in spans if span["ticks"] == "`"}
         for match in matches:
             language = match[1] or "r"
             # An engine runs its own language's inline code anywhere, even inside other code.
             nested = is_listing or passage.text[max(0, match.start() - 2) : match.start()] == "` "
-            if match.start() in alone or (nested and language in passage.languages):
+            if match.start() in in_single_ticks or (nested and language in passage.languages):
                 span = match.start(), match.end(2) + 1
-                self.add(Quote(passage, *span, passage.context, [], language, match[2]))
+                self.add_quote(Quote(passage, *span, passage.context, [], language, match[2]))
 
-    def add(self, quote: Quote) -> None:
-        self.pending[quote.start] = quote
-        self.seen[quote.start : quote.end] = VALUE * (quote.end - quote.start)
+    def add_quote(self, quote: Quote) -> None:
+        self.quotes[quote.start] = quote
+        self.visible[quote.start : quote.end] = VALUE * (quote.end - quote.start)
 
     def quotes_in(self, start: int, end: int) -> list[Quote]:
         if VALUE not in self.text[start:end]:
             return []
-        return [self.pending[at] for at in range(start, end) if at in self.pending]
+        return [self.quotes[at] for at in range(start, end) if at in self.quotes]
 
-    def region(self, start: int, end: int, context: Context) -> None:
+    def read_span(self, start: int, end: int, context: Context) -> None:
+        """Gives this context to the quotes of a span, and hides the markup in it."""
         for quote in self.quotes_in(start, end):
             quote.context = context
         if context == "typst":
             for span in instructions(self.text, start, end):
-                self.cover(*span)
+                self.hide(*span)
         if context in ("code", "typst", "math"):
             return
         for token in (HTML_TOKEN if context == "html" else TOKEN).finditer(self.text, start, end):
-            self.token(token, context)
+            self.read_token(token, context)
 
-    def token(self, token: re.Match[str], context: Context) -> None:
+    def read_token(self, token: re.Match[str], context: Context) -> None:
         start, end = token.span()
         found = {name for name, text in token.groupdict().items() if text is not None}
         if "escape" in found:
-            self.cover(start, start + 1, " ")
+            self.hide(start, start + 1, " ")
             if token[0][1] in "[]":
-                self.cover(start, end, " ")
+                self.hide(start, end, " ")
         elif "math" in found:
             self.passage.formulas.append((start, end))
-            self.region(start, end, "math")
+            self.read_span(start, end, "math")
             # In a formula, `{{{< val x >}}}` is a quote inside LaTeX's braces, and not an escape.
             for quote in (self.escaped[at] for at in range(start, end) if at in self.escaped):
                 quote.context = "math"
-                self.add(quote)
+                self.add_quote(quote)
         elif "code" in found:
-            self.code(token)
+            self.read_code_span(token)
         elif "attributes" in found:
             line = self.text[self.text.rfind("\n", 0, start) + 1 : start]
             if TAKES_ATTRIBUTES.search(line) or token[0].startswith(("{.", "{#")):
-                self.attributes(start, end)
+                self.read_attributes(start, end)
         elif "tag" in found:
-            self.pairs(start, end, dict.fromkeys(SHOWN_IN_TAGS, "attribute"))
+            self.hide_attributes(start, end, dict.fromkeys(SHOWN_IN_TAGS, "attribute"))
         elif "tip" in found:
-            self.cover(start, token.start("tip"))
-            self.region(*token.span("tip"), "attribute")
+            self.hide(start, token.start("tip"))
+            self.read_span(*token.span("tip"), "attribute")
         elif "entity" in found:
             character = html.unescape(token[0])[0]
-            self.seen[start:end] = character + (" " if character.isspace() else HIDDEN) * (
-                end - start - 1
-            )
+            filler = " " if character.isspace() else HIDDEN
+            self.visible[start:end] = character.ljust(end - start, filler)
         else:
             if "reference" in found and context == "markdown":
                 self.passage.references.append(
@@ -364,21 +379,21 @@ class _Reader:
                 self.passage.links.append(Reference(self.passage, start, end, token["link"]))
             for quote in self.quotes_in(start, end):
                 if "comment" in found:
-                    del self.pending[quote.start]
+                    del self.quotes[quote.start]
                 else:
                     quote.context = "attribute"
-            self.cover(start, end)
+            self.hide(start, end)
 
-    def code(self, token: re.Match[str]) -> None:
+    def read_code_span(self, token: re.Match[str]) -> None:
         start, end = token.span("code")
-        self.cover(token.start(), start)
-        self.cover(end, token.end())
+        self.hide(token.start(), start)
+        self.hide(end, token.end())
         raw: Context = "html" if token["raw"] == "html" else "typst" if token["raw"] else "code"
-        self.region(start, end, raw)
+        self.read_span(start, end, raw)
         if raw == "code" and not _reads_as_result(token["code"].strip()):
-            self.cover(start, end)
+            self.hide(start, end)
 
-    def pairs(self, start: int, end: int, shown: dict[str, Context]) -> dict[str, str]:
+    def hide_attributes(self, start: int, end: int, shown: dict[str, Context]) -> dict[str, str]:
         """Hides a list of attributes, except the values that a reader sees. Returns them all."""
         for quote in self.quotes_in(start, end):
             quote.context = "attribute"
@@ -391,38 +406,33 @@ class _Reader:
             first, last = pair.start(4) + quoted, pair.end(4) - quoted
             attributes[pair[3]] = re.sub(r"\\([\"'])", r"\1", self.passage.text[first:last])
             if pair[3] in shown:
-                self.cover(position, first)
-                self.region(first, last, shown[pair[3]])
+                self.hide(position, first)
+                self.read_span(first, last, shown[pair[3]])
                 position = last
-        self.cover(position, end)
+        self.hide(position, end)
         return attributes
 
-    def attributes(self, start: int, end: int) -> None:
-        attributes = self.pairs(start, end, SHOWN_ATTRIBUTES)
+    def read_attributes(self, start: int, end: int) -> None:
+        """Reads a list of attributes in braces, and adds the mark that it makes, if any."""
+        attributes = self.hide_attributes(start, end, SHOWN_ATTRIBUTES)
         self.passage.identifiers += [key[1:] for key in attributes if key[0] == "#"]
         line = self.text[self.text.rfind("\n", 0, start) + 1 : start]
         for kind in ("claim", *COVERING_MARKS, "varies"):
             if f".{kind}" in attributes:
                 opening = self.opening_bracket(start - 1)
-                close = start if opening is None else start - 1
-                mark = Mark(
-                    self.passage,
-                    start if opening is None else opening,
-                    end,
-                    kind,
-                    close,
-                    attributes,
-                    kind in COVERING_MARKS and bool(re.fullmatch(DIV_FENCE, line)),
-                )
+                first, close = (start, start) if opening is None else (opening, start - 1)
+                is_block = kind in COVERING_MARKS and bool(re.fullmatch(DIV_FENCE, line))
+                mark = Mark(self.passage, first, end, kind, close, attributes, is_block)
                 self.passage.marks.append(mark)
                 return
 
     def opening_bracket(self, close: int) -> int | None:
+        """The offset of the `[` that matches a `]` at `close`, or None."""
         if close < 0 or self.text[close] != "]":
             return None
         depth = 0
         for index in range(close, max(-1, close - 3000), -1):
-            depth += {"]": 1, "[": -1}.get(self.seen[index], 0)
+            depth += {"]": 1, "[": -1}.get(self.visible[index], 0)
             if depth == 0:
                 return index
         return None

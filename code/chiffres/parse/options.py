@@ -11,6 +11,7 @@ from chiffres.base.findings import Finding, Place
 from chiffres.base.yamls import Expression
 
 Options = dict[str, Any]
+# A test of an option's value, and the words for what passes it.
 Rule = tuple[Callable[[Any], bool], str]
 
 FLAG: Rule = (lambda v: isinstance(v, bool), "true or false")
@@ -67,6 +68,7 @@ def dashed(name: object) -> str:
 
 
 def _arguments(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each piece between commas, outside strings and brackets."""
     start = depth = 0
     for piece in ARGUMENT.finditer(text):
         depth += (piece[0] in "([{") - (piece[0] in ")]}")
@@ -94,7 +96,10 @@ def knitr_options(text: str) -> Iterator[WrittenOption]:
 def bad_values(
     options: Options, by_knitr: bool, locate: Callable[[str], Place]
 ) -> Iterator[Finding]:
-    """A finding for each option whose value is of the wrong kind. knitr accepts more kinds."""
+    """A finding for each option whose value is of the wrong kind.
+
+    `by_knitr` says that knitr reads these options, so R code and positions are valid too.
+    """
     for key, value in options.items():
         if isinstance(value, Expression):
             if not by_knitr or key == "timeout":

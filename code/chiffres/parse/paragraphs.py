@@ -38,13 +38,14 @@ def _cited_by(paragraph: Located) -> set[str]:
     return {r.key.lower() for r in references if paragraph.start <= r.start < paragraph.end}
 
 
-def about(
+def around_chunk(
     chunk: Chunk, chapter: Chapter, chapters: list[Chapter], changed: Collection[str]
 ) -> Iterator[Located]:
     """The paragraphs that speak of this chunk.
 
     They are its captions, the paragraph before it, those after it, and any in `chapters` that cite
-    its label. A neighbour that cites one of the `changed` labels, in lower case, is left to it.
+    its label. `changed` holds the labels of all the changed chunks, in lower case: a paragraph
+    nearby that cites only another of them is left out, since it speaks of that one.
     """
     yield from (Located(text, 0, len(text.text)) for text in chunk.captions.values())
     position = chapter.blocks.index(chunk)

@@ -35,7 +35,7 @@ def _notebook_prose(root: Path, name: str) -> Iterator[tuple[str, int]]:
 
 
 class Source:
-    """Lines of text, each with the file and the line number that it came from."""
+    """Lines of text. Each is given as its text, its file's name, and its number in that file."""
 
     def __init__(self, lines: list[tuple[str, str, int]]) -> None:
         self.lines = [text for text, _, _ in lines]

@@ -52,7 +52,7 @@ def _recording(item: Declared, language: str) -> Code:
 
 
 def _steps(chapter: Chapter, language: str) -> Iterator[tuple[Code, str, Chunk | Quote]]:
-    """The code that one session runs, in order, each with the text to parse and its origin."""
+    """The code that one session runs, in order, with the text to parse and its chunk or quote."""
     for block in chapter.in_order():
         if isinstance(block, Passage):
             for quote in (quote for quote in block.quotes if quote.language == language):
@@ -91,37 +91,40 @@ class Tally:
         self.examples += sum(mark.kind == "example" for mark in passage.marks)
 
     def add_code(self, scan: CodeScan, findings: Iterable[Finding]) -> None:
-        """Where several of the scan's findings have one place, the last is kept."""
+        """Adds the scan's findings and its facts. Of findings at one place, the last is kept."""
         self.findings.update({finding.place: finding for finding in findings}.values())
         self.facts += len(scan.facts)
 
 
 class TypedNumbers:
-    """The check, for a language. `project` gives the values of `{{< meta >}}` and `{{< var >}}`."""
+    """The check for typed numbers, in prose whose language is `lang`, as "fr".
+
+    `project` gives the values of `{{< meta >}}` and `{{< var >}}`.
+    """
 
     def __init__(self, lang: str, project: Project | None = None, r: RParser | None = None) -> None:
         self.lang, self.project, self.r = lang, project, r or RParser()
 
     def chapter(self, chapter: Chapter, drawn: Mapping[Chunk, set[str]]) -> Tally:
-        """`drawn` holds the texts in each chunk's figures, if the chapter was run."""
+        """Checks a chapter. `drawn` holds the texts in each chunk's figures, if it was run."""
         blocks = MarkedBlocks(chapter)
         tally = Tally(set(blocks.findings))
         for passage, in_blocks in _prose_of(chapter, blocks):
             tally.add_prose(passage, self.lang, in_blocks)
             tally.notices.update(typed_references(passage, in_blocks))
         for passage in chapter.passages:
-            tally.findings.update(self._indirect(chapter, passage, blocks))
+            tally.findings.update(self._in_variables_and_links(chapter, passage, blocks))
         for block in chapter.blocks:
             if isinstance(block, Listing) and block.code.language in WITH_HASH_COMMENTS:
                 scan = CodeScan([block.code], self.lang, blocks.codes)
                 tally.add_code(scan, scan.comments(block.code))
         self.r.prepare(r_code_of(chapter))
         for language in {chunk.code.language for chunk in chapter.chunks} | set(LANGUAGES):
-            self._session(tally, chapter, language, blocks, drawn)
+            self._check_session(tally, chapter, language, blocks, drawn)
         return tally
 
     def helper(self, root: Path, name: str, drawn: set[str]) -> Tally:
-        """For a Python or R file. `drawn` holds the texts in its chapters' figures."""
+        """Checks a Python or R file. `drawn` holds the texts in the figures of its chapters."""
         text, language = read_text(root, name), "python" if name.endswith(".py") else "r"
         code, flow, tally = Code(language, text, Source.of_text(text, name), 0), Flow(), Tally()
         self._follow(tally, flow, code, text, None)
@@ -132,7 +135,7 @@ class TypedNumbers:
         tally.add_code(scan, found)
         return tally
 
-    def _session(
+    def _check_session(
         self,
         tally: Tally,
         chapter: Chapter,
@@ -158,7 +161,7 @@ class TypedNumbers:
         self, tally: Tally, chapter: Chapter, language: str, blocks: MarkedBlocks
     ) -> tuple[list[Use], set[Code]]:
         """Where the session records or shows literals, and its code that a mark covers."""
-        flow, marked, silent = Flow(), set(blocks.codes), set()
+        flow, marked, without_output = Flow(), set(blocks.codes), set()
         if language not in LANGUAGES:
             return [], marked
         for code, text, origin in _steps(chapter, language):
@@ -170,11 +173,13 @@ class TypedNumbers:
             if origin.code in marked:
                 marked.add(code)
             if not (origin.options["include"] and origin.options["output"]):
-                silent.add(code)
+                without_output.add(code)
             self._follow(tally, flow, code, text, "displayed")
-        return [u for u in flow.uses if u.code not in silent or u.verb not in OUTPUT_VERBS], marked
+        uses = [u for u in flow.uses if u.code not in without_output or u.verb not in OUTPUT_VERBS]
+        return uses, marked
 
     def _follow(self, tally: Tally, flow: Flow, code: Code, text: str, verb: Verb | None) -> None:
+        """Runs the flow on `text`, which is this code with its givens masked, or adds a notice."""
         try:
             flow.run(code, tree_of(text, code.language, self.r), verb)
         except (UnreadableError, RecursionError) as error:
@@ -192,7 +197,7 @@ class TypedNumbers:
                 return list(scan.shown_text(code, tree_of(text, code.language, self.r)))
         return []
 
-    def _indirect(
+    def _in_variables_and_links(
         self, chapter: Chapter, passage: Passage, blocks: MarkedBlocks
     ) -> Iterator[Finding]:
         """Numbers in a variable's value, or in the label of a link that has no target."""
@@ -214,6 +219,7 @@ class TypedNumbers:
         return any(typed_spans(Passage(text, passage.locate), self.lang))
 
     def _variable(self, chapter: Chapter, key: str) -> str:
+        """The value of "meta.key" or "var.key", as text."""
         value: Any = {"meta": chapter.metadata}
         if self.project:
             value = {"meta": self.project.config | chapter.metadata, "var": self.project.variables}

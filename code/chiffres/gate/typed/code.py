@@ -22,9 +22,11 @@ PLACEHOLDER = re.compile(
     r"%[-+ #0]*[\d.]*[sdfgei]\b|^[<>^+,]*\d*\.\d[fge]$"
     r"|\\(?:033|x1b)\[[\d;]*m|\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|n)"
 )
+# A field that `format` or `glue` fills, but not LaTeX's braces, as in x^{2}.
 FIELD = re.compile(r"\{\w*:[^{}]*\}|(?<![\^_}a-z])\{(?!,\})(?:[^{}]|\{[^{}]*\})*\}")
-F_FIELD = re.compile(r"\{(?!\s*-?[\d.]+\s*[:}]|fmt\(-?[\d.]+,)(?:[^{}]|\{[^{}]*\})*\}")
-# In a comment: k=3, f(3), x[3], or the mark of a code annotation.
+# A field of an f-string, unless it holds a typed number, as {0.886} does.
+F_STRING_FIELD = re.compile(r"\{(?!\s*-?[\d.]+\s*[:}]|fmt\(-?[\d.]+,)(?:[^{}]|\{[^{}]*\})*\}")
+# What is not prose in a comment: k=3, f(3), x[3], or the mark of a code annotation.
 CODE_LIKE = re.compile(r"\w+=[\w.]+|\w+\([^()]*\)|\w+\[[^\[\]]*\]|^#\s*<\d+>")
 
 
@@ -78,6 +80,7 @@ class CodeScan:
     def _finding(
         self, code: Code, offset: int, typed: str, where: str, fix: str
     ) -> Iterator[Finding]:
+        """The finding on this number, or none if a mark covers it."""
         if not self._is_marked(code, offset):
             message, context = f"typed number '{typed}' in {where}", (_line(code, offset),)
             number = _in_line(code, offset, typed)
@@ -86,6 +89,7 @@ class CodeScan:
     def _numbers(
         self, code: Code, token: Token, *hidden: re.Pattern[str]
     ) -> Iterator[tuple[int, str]]:
+        """The offset and the text of each typed number in a token, outside these patterns."""
         text = token.text
         for pattern in hidden:
             text = pattern.sub(lambda match: VALUE * len(match[0]), text)
@@ -102,7 +106,7 @@ class CodeScan:
                 yield from self._finding(code, offset, typed, "a comment", fix)
 
     def _shown_string(self, code: Code, token: Token) -> Iterator[Finding]:
-        fields = F_FIELD if "f" in token.prefix else FIELD
+        fields = F_STRING_FIELD if "f" in token.prefix else FIELD
         for offset, typed in self._numbers(code, token, PLACEHOLDER, fields):
             fix = "build the text with fmt(value, 'pct1'), or add '# fact: its source' to the line"
             yield from self._finding(code, offset, typed, "text that is shown", fix)
@@ -121,7 +125,7 @@ class CodeScan:
     def drawn_text(self, code: Code, drawn: set[str]) -> Iterator[Finding]:
         """Numbers in this code's strings that are among the texts `drawn` in a figure."""
         for token in (token for token in self.tokens[code] if token.kind == "string"):
-            fields = F_FIELD if "f" in token.prefix else FIELD
+            fields = F_STRING_FIELD if "f" in token.prefix else FIELD
             pieces = fields.split(token.text.replace("\\n", "\n"))
             # A bare number would match the ticks of an axis.
             worded = [p for p in pieces if re.search(r"\d", p) and re.search(r"[^\d.,\s-]", p)]

@@ -4,7 +4,6 @@ Each rule needs the words around the number, in French or English, and reads pla
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 # How many characters around a number the rules look at.
@@ -13,6 +12,7 @@ REACH = 110
 S = r"[\s\x00*_]{1,12}+"
 TO = rf"(?:{S})?(?:-{{1,2}}|–)(?:{S})?"
 AND = rf"(?:,{S}|,?{S}(?:et|ou|à|and|or|to|through|&){S}|{TO})"
+# The numeral ends here.
 END = r"(?![\d%]|[.,/:]\d)"
 
 NOT_PLURALS = (
@@ -29,7 +29,8 @@ COUNTED_THINGS = (
     "patiente?|ligne|observation|exemple|individu|personne|erreur|absente?|absence|ca|fleur|jour"
     "|row|sample|example|error|case|record|day|image|variable|feature|faux|vrai|false|true"
 )
-# "Classe 1 est…" and "Section 3 describes…" go on with a verb; "classe, 3 patients" counts.
+# Each of these three follows a number, and fails if the next word makes it a quantity: a unit or a
+# counted thing ("classe 3 patients"), any plural, or a measure in the singular ("1 jour").
 NO_COUNT = rf"{END}(?! *\s?(?:{UNITS})| *\s(?:{COUNTED_THINGS})s\b| *\sfaux\b)"
 NO_PLURAL = rf"{NO_COUNT}(?!\s(?!(?:{NOT_PLURALS})\b)(?-i:[a-zà-ÿ-]+[sx])\b)"
 NO_MEASURE = (
@@ -47,6 +48,7 @@ MONTH = (
 )
 CLOCK = r"[012]?\d(?::[0-5]\d(?::[0-5]\d)?|\s?h(?:\s?[0-5]\d)?\b|\s?[ap]m\b)"
 AT = rf"(?:(?:T|,?{S}(?:(?:à|at){S})?){CLOCK})?"
+# The words after which "de 2009" or "of 2009" is a date.
 DATED = (
     "article|papier|livre|ouvrage|édition|étude|enquête|recensement|loi|règlement|rapport|thèse"
     "|concours|compétition|version|données|fichier|crise|élection|date|datent|datant|partir|cours"
@@ -69,6 +71,7 @@ DATES = [
 ]
 
 ORDINAL = r"\d{1,3}[\x00^]{0,5}(?:e|è?re|er|nde?|i?[èe]me|st|rd|th|ᵉʳ?|ʳᵉ)s?(?![\w-]\d|[^\W_])"
+# "Il est 2e" gives a rank, which is a result.
 NOT_A_PREDICATE = r"(?<!\best )(?<!\bsont )(?<!\bque )(?<!\bis )(?<!\bare )(?<!\bonly )"
 
 VERSION = r"[12]?\d\.\d{1,2}(?:\.[\dx]+)?"
@@ -108,17 +111,18 @@ KIND = (
     "|cellule|cell|chunk|semaine|week|jour|day|semestre|semester|master|licence|chiffre"
     "|digit|nœud|node|version|hypothèse|hypothesis|solution|réponse|answer|panneau|panel"
 )
-EACH = r"(?<!par )(?<!per )(?<!chaque )(?<!each )(?<!every )(?<!ce )(?<!cette )(?<!this )"
+# In "par classe 5 fleurs", the 5 counts the next word and does not name a class.
+NO_EACH = r"(?<!par )(?<!per )(?<!chaque )(?<!each )(?<!every )(?<!ce )(?<!cette )(?<!this )"
 BIT = r"[-−+]?[01]"
 STATUS = r"(?:20[014]|30[1247]|40[0-589]|410|418|42[29]|50[0-4])"
 LABELS = [
     rf"(?:pp?\.\s?|pages{S})[1-9]\d{{0,3}}(?:{AND}[1-9]\d{{0,3}}{NO_PLURAL})*{NO_COUNT}",
-    rf"{EACH}page{S}\d{{1,4}}{NO_COUNT}",
-    rf"{EACH}(?<!par )(?<!for )(?:{PART})\.?{S}{PART_NUMBER}{NO_COUNT}",
+    rf"{NO_EACH}page{S}\d{{1,4}}{NO_COUNT}",
+    rf"{NO_EACH}(?<!par )(?<!for )(?:{PART})\.?{S}{PART_NUMBER}{NO_COUNT}",
     rf"(?:{PART})[sx]\.?{S}{PART_NUMBER}(?:{AND}{PART_NUMBER}{NO_COUNT})+",
-    rf"{EACH}(?:{KIND}){S}[«“\"]?\s?(?:{BIT}|\d)\b{NO_COUNT}",
+    rf"{NO_EACH}(?:{KIND}){S}[«“\"]?\s?(?:{BIT}|\d)\b{NO_COUNT}",
     rf"(?:{KIND}|classe)[sx]{S}[-−]?\d(?:{AND}\+?\d{NO_COUNT})+",
-    rf"{EACH}(?:ligne|line){S}\d{{1,3}}{NO_PLURAL}",
+    rf"{NO_EACH}(?:ligne|line){S}\d{{1,3}}{NO_PLURAL}",
     rf"(?:ISO|RFC|IEEE|PEP|ISBN|ISSN|port|issue|ticket){S}#?\d+(?:-[\dX]+)*{NO_COUNT}",
     rf"(?:erreur|error|code|statut|status|HTTP|réponse){S}{STATUS}{NO_COUNT}",
     rf"{STATUS}{S}(?:error|status|response|page|not{S}found|forbidden|ok)\b",
@@ -166,7 +170,7 @@ SAYINGS = [
     rf"(?:(?:environ|about|for){S})?\d{{1,2}}(?:{AND}\d\d?)?\s?(?:min|h\b|heure|hour|second)",
 ]
 
-# These apply unless a verb of MEASURED just before makes the number a measurement or a rank.
+# Ranges and ordinals. They are results after a verb of MEASURED, as in "passe de 0 à 1".
 UNLESS_MEASURED = [
     rf"(?:entre|between|de|from|dans|in|range|intervalle|interval){S}{BOUND}{AND}(?:à{S})?"
     rf"(?:\+?1{NO_PLURAL}{NO_MEASURE}|100\s?%|(?:100|255){NO_PLURAL})",
@@ -230,23 +234,21 @@ def _word_rules() -> list[re.Pattern[str]]:
     return _compiled(*IDIOMS_IN_WORDS)
 
 
-def _around(rules: list[re.Pattern[str]], text: str, start: int, end: int) -> Iterator[int]:
-    """Where each match that holds the whole span begins."""
-    for rule in rules:
-        for match in rule.finditer(text, max(0, start - REACH), end + REACH):
-            if match.start() <= start and end <= match.end():
-                yield match.start()
+def _match_starts(rules: list[re.Pattern[str]], text: str, start: int, end: int) -> list[int]:
+    """The start of each match that holds the whole span."""
+    matches = (m for rule in rules for m in rule.finditer(text, max(0, start - REACH), end + REACH))
+    return [match.start() for match in matches if match.start() <= start and end <= match.end()]
 
 
 def is_label(text: str, start: int, end: int) -> bool:
     """Whether the numeral at this span names or defines something, as in "Python 3.12"."""
     always, unless_measured = _digit_rules()
-    return any(True for _ in _around(always, text, start, end)) or any(
-        not MEASURED.search(text, max(0, first - 30), first)
-        for first in _around(unless_measured, text, start, end)
-    )
+    if _match_starts(always, text, start, end):
+        return True
+    starts = _match_starts(unless_measured, text, start, end)
+    return any(not MEASURED.search(text, max(0, first - 30), first) for first in starts)
 
 
 def is_idiom(text: str, start: int, end: int) -> bool:
     """Whether the words at this span are a figure of speech, as in "a thousand thanks"."""
-    return any(True for _ in _around(_word_rules(), text, start, end))
+    return bool(_match_starts(_word_rules(), text, start, end))

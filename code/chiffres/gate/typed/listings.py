@@ -12,6 +12,7 @@ from chiffres.parse.code.tokens import Token, tokenize
 from chiffres.parse.markup import ATTRIBUTE, SHOWN_ATTRIBUTES, Context, Passage
 from chiffres.parse.names import names_a_score
 
+# The languages of listings that hold pasted output, code, and data.
 OUTPUT = {"", "text", "txt", "plain", "plaintext", "output", "stdout", "log", "default", "console"}
 OUTPUT |= {"csv", "tsv"}
 SCRIPTS = ("python", "py", "python3", "pycon", "ipython", "r", "rout", "julia")
@@ -24,11 +25,13 @@ DIAGRAM_LABEL = re.compile(
 )
 PROMPT = re.compile(r"[ \t]*(?:>>>|\$|>|In \[\d*\]:|julia>) ")
 CONTINUED = re.compile(r"[ \t]*(?:\.\.\.:?|\+)(?: |$)")
+# The start of a line that a console printed, as `[1] 0.88`, `array([0.88])` or `AUC: 0.88`.
 PRINTED = re.compile(
     r"\s*(?:\[\d+\]|Out ?\[\d+\]:|(?=(?:array|tensor|np\.float\d+)\(|[\[({][^()]*\d\.\d[^()]*\)?$)"
     r"|(?=[-\d.e]+\s*%?\s*$|[^\W\d][\w .-]*:\s+-?[\d.]+\s*%?\s*$))"
 )
 ENTRY = re.compile(r"""(?:(?P<key>[\w .-]{1,60})["']?\s*[:=][\s"'\[]*)?(?P<number>\d++[.,]\d++)""")
+# A number with this many significant decimals is a measurement, and not a setting.
 MEASURED_DIGITS = 3
 
 

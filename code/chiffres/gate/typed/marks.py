@@ -11,7 +11,10 @@ from chiffres.parse.markup import Located, Passage
 
 
 class MarkedBlocks:
-    """The prose, captions and code that stand in a marked div, at any depth."""
+    """The prose, captions and code that stand in a `.fact` or `.example` div, at any depth.
+
+    `findings` has one for each such div that is never closed.
+    """
 
     def __init__(self, chapter: Chapter) -> None:
         self.spans: defaultdict[Passage, list[Span]] = defaultdict(list)
@@ -27,9 +30,9 @@ class MarkedBlocks:
                 self.findings.append(Finding(mark.place, "typed", message, "end it with :::"))
         for item, fences in items:
             if any((fence.passage, fence.start) in marks for fence in fences):
-                self._cover(item)
+                self._add(item)
 
-    def _cover(self, item: Item) -> None:
+    def _add(self, item: Item) -> None:
         if isinstance(item, Metadata):
             return
         if isinstance(item, Located):

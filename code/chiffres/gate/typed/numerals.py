@@ -20,11 +20,14 @@ NUMERAL = re.compile(
 # Names that end in digits: F1, x_2, SHA-256, Covid-19, C4.5; but not x10, n°3 or AUC-0,74.
 NAME_BEFORE = re.compile(r"(?:[^\W\d_]_?|(?:[A-Z][A-Za-z]+|\btop|\bx86)-)\Z")
 NAME_AFTER = re.compile(r"-NN\b|(?<=\b[1-4])-?[Dd]\b")
+# A list inside a sentence: "(1) load, (2) clean".
 ENUMERATOR = re.compile(r"(?<![\w)])\(1\) (?s:.{1,300}?)\(2\) ")
 LIST_MARKER = re.compile(r"[\s>]*(?:[-*+] +)?\(?\d{1,3}[.)]\s")
 HIGHEST_LIST_START = 20
+# The lines after which a number and a point open a list's item.
 LIST_MAY_FOLLOW = re.compile(r"[\s>\x00]*$|\s|:::|#|[\s>]*\(?\d{1,3}[.)]\s|[\s>]*[-*+] ")
 
+# The digits of a formula that state no quantity: spacing, indices, ½, and sets such as {0, 1}.
 MATH_LAYOUT = re.compile(
     r"\\\\\[[^\]]*\]|\\(?:[hv]space|tag|label|color|textcolor|rule|[hv]?phantom)\*?\{[^{}]*\}"
     r"|\\m?kern *-?[\d.]+|\\[dt]?frac *12"
@@ -39,7 +42,7 @@ MATH_NUMERAL = re.compile(
 INDEX_OR_DIVISOR = re.compile(r"(?:[_^]\{?|[a-zA-Z)]\}* ?(?:\}\{|/) ?)\Z")
 SYMBOL = re.compile(r"(?:\\,)?(?:[a-zA-Z(]|\\(?:pi|sigma|mathrm|sqrt|sum|log|ln)(?![a-zA-Z]))")
 
-# As in "{{< val .n / 1e6 dec1 >}} million".
+# The word after a quote in "{{< val .n / 1e6 dec1 >}} million", which is not a typed number.
 SCALE_OF_A_VALUE = re.compile(r"\ue000\s+(thousand|[mb]illion|mille)\b")
 GAP = r"[\s*_-]{1,5}"
 FRENCH_SMALL = "zéro|une?|deux|trois|quatre|cinq|six|sept|huit|neuf|dix"
@@ -111,6 +114,7 @@ def _ends_a_name(before: str, numeral: str) -> bool:
 
 
 def _is_list_marker(text: str, start: int, end: int) -> bool:
+    """Whether this numeral numbers an item of a list, as in "2. Fit the model"."""
     if text[end : end + 1] not in (".", ")"):
         return False
     line = text.rfind("\n", 0, start) + 1

@@ -9,6 +9,7 @@ from chiffres.gate.typed.numerals import Span
 from chiffres.parse.markup import COVERING_MARKS, HIDDEN, Located, Mark, Passage, excerpt_span
 
 FACT = '[…]{.fact source="…"}'
+# Where a number stands, by its passage's context. Any other context is prose.
 SETTINGS: dict[str, Setting] = {"plain": "alt", "code": "listing"}
 NUMBERED = re.compile(
     r"\b(?i:chap(?:itre|ter)|section|fig(?:ure|\.)|table(?:au)?)s?\s\d++(?:\.\d++)*+"
@@ -17,7 +18,7 @@ NUMBERED = re.compile(
 
 
 def typed_spans(passage: Passage, lang: str) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each typed number, and whether it is in words."""
+    """The start and end of each typed number, marked or not, and whether it is in words."""
     text = passage.visible
     prose = list(text) if passage.formulas else [text]
     for start, end in passage.formulas:
@@ -45,15 +46,11 @@ def marked_spans(passage: Passage) -> list[Span]:
     return [(mark.start, mark.close) for mark in passage.marks if mark.kind in COVERING_MARKS]
 
 
-def _mask(passage: Passage, spans: Iterable[Span]) -> bytearray:
-    """One byte for each character: 1 inside these spans, 0 elsewhere."""
-    covered = bytearray(len(passage.text))
-    for start, end in spans:
-        covered[start:end] = b"\1" * (end - start)
-    return covered
+def _offsets(spans: Iterable[Span]) -> set[int]:
+    return {offset for start, end in spans for offset in range(start, end)}
 
 
-def _unexplained(mark: Mark) -> Iterator[Finding]:
+def _missing_reason(mark: Mark) -> Iterator[Finding]:
     if any(mark.attributes.get(key, "").strip() for key in ("source", "reason")):
         return
     if mark.kind == "fact":
@@ -72,12 +69,12 @@ def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Ite
     `in_blocks` is what marked divs cover of this passage.
     """
     for mark in (mark for mark in passage.marks if mark.kind != "claim"):
-        yield from _unexplained(mark)
-    marked = _mask(passage, [*marked_spans(passage), *in_blocks])
+        yield from _missing_reason(mark)
+    marked = _offsets([*marked_spans(passage), *in_blocks])
     # A claim covers a quantity in words, which its condition checks.
-    claimed = _mask(passage, ((m.start, m.close) for m in passage.marks if m.kind == "claim"))
+    claimed = _offsets((m.start, m.close) for m in passage.marks if m.kind == "claim")
     for start, end, in_words in typed_spans(passage, lang):
-        if marked[start] or (in_words and claimed[start]):
+        if start in marked or (in_words and start in claimed):
             continue
         where = Located(passage, start, end)
         typed = " ".join(where.text.split())
@@ -92,9 +89,9 @@ def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Ite
 
 def typed_references(passage: Passage, in_blocks: Iterable[Span] = ()) -> Iterator[Finding]:
     """A notice for each reference such as "figure 3", which is wrong once a figure is added."""
-    marked = _mask(passage, [*marked_spans(passage), *in_blocks])
+    marked = _offsets([*marked_spans(passage), *in_blocks])
     for match in NUMBERED.finditer(passage.visible):
-        if not marked[match.end() - 1]:
+        if match.end() - 1 not in marked:
             where, message = Located(passage, *match.span()), f"'{match[0]}' is numbered by hand"
             fix = "if it is in this book, refer to it by its label, as @sec-name or @fig-name"
             yield Finding(where.place, "typed", message, fix, (where.sentence,))

@@ -12,6 +12,7 @@ from chiffres.parse.code.statements import tree_of
 from chiffres.parse.code.tree import PRODUCT, UnreadableError, walk
 from chiffres.parse.markup import Quote
 
+# The spaces and the markup that may stand between a quote and its unit.
 BETWEEN = r"(?:[^\S\n]|\n(?!\s*\n)|[\x00*_\]$~}]|\\[,;:! ]|\\(?:text|mathrm)\{|\\(?=%)){0,200}+"
 UNIT = re.compile(
     rf"""{BETWEEN}(?:
@@ -52,7 +53,10 @@ def wrong_units(quotations: Iterable[Quotation], r: RParser) -> Iterator[Finding
 
 
 def _is_proportion(value: float, unit: str) -> bool:
-    """A value above 1 is taken to be in percent already, and "1 point" may be a count."""
+    """Whether the value is a share of 1. A larger one is taken to be in percent already.
+
+    Exactly 1 counts before "%", but not before "point", where it may be a count.
+    """
     return 0 < abs(value) < 1 or (abs(value) == 1 and unit == "pct")
 
 

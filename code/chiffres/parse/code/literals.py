@@ -17,6 +17,8 @@ OWN_VARIABLE = "put the number in a variable of its own, which nothing else assi
 
 
 class Literal(NamedTuple):
+    """A number that is written in a chunk's code, between these offsets."""
+
     # Its position in a list, as ".1", or nothing.
     member: str
     value: int | float
@@ -56,7 +58,10 @@ def number_in(text: str) -> int | float | None:
 
 
 class Literals:
-    """Finds inputs in one chunk: `code`, which is piece number `step` of these statements."""
+    """Finds given values in one chunk. `code` is its text, and `step` its position in the session.
+
+    `statements` are those of the whole session.
+    """
 
     def __init__(self, code: str, language: str, step: int, statements: list[Statement]) -> None:
         self.code, self.language, self.step = code, language, step
@@ -71,7 +76,7 @@ class Literals:
         return any(site.name == sought and site.literals for site in self.sites)
 
     def find(self, sought: str) -> list[Literal]:
-        """The literals that the chunk `holds` for a name, or that are this number.
+        """The literals for this name or this number. Call it only if `holds` is true.
 
         Raises `UncertainError` if the code may use another value, or none. Places that give the
         name different literals are all returned, for the caller to compare.
@@ -120,6 +125,7 @@ class Literals:
         return None if value is None else Literal(member, value, node.start, node.end)
 
     def _literals(self, node: Node) -> list[Literal]:
+        """The number, or the numbers of a plain list or vector. Empty for anything else."""
         is_sequence = node.kind == "collection" and self.code[node.start] != "{"
         if not is_sequence and (node.kind, node.text) != ("call", "c"):
             return list(filter(None, [self._number(node)]))
@@ -155,7 +161,7 @@ class Literals:
         return self.from_here[self.from_here.index(statement) + 1 :]
 
     def _check_reached(self, sites: list[Site]) -> None:
-        """At least one of these places must surely run."""
+        """Raises `UncertainError` unless at least one of these places surely runs."""
         first = sites[0]
         if all(site.is_conditional for site in sites):
             reason = "it stands under a condition, which may not hold"
@@ -168,12 +174,15 @@ class Literals:
                 self._check_default(site, site.default_of)
 
     def _is_called(self, statement: Statement) -> bool:
-        """True for a statement that defines no function."""
+        """Whether later code calls the function that it defines. True if it defines none."""
         definition = defined_by(statement.node)
         return not definition or any(definition[0] in s.reads for s in self._after(statement))
 
     def _check_variable(self, site: Site) -> None:
-        """It must be read, and never changed. A later chunk may reuse the name once it was read."""
+        """Raises `UncertainError` unless the variable is read, and never changed.
+
+        Once it has been read, a later chunk may reuse the name for something else.
+        """
         name, is_read = site.name, False
         for statement in (site.statement, *self._after(site.statement)):
             is_own = statement.step == self.step
@@ -194,7 +203,10 @@ class Literals:
             raise UncertainError(self.step, site.node, reason, "use it, or mark a fact")
 
     def _check_default(self, site: Site, function: Node) -> None:
-        """Calls must leave it at its default. Once one has, a later chunk may try other values."""
+        """Raises `UncertainError` if a call may pass another value than the parameter's default.
+
+        Once a call has used the default, a later chunk may try other values.
+        """
         definition = defined_by(site.statement.node)
         if not definition or definition[1] is not function:
             reason = "it is the default value of a function whose calls cannot be followed"
@@ -217,6 +229,7 @@ class Literals:
                     raise UncertainError(statement.step, node, reason)
 
     def _may_override(self, call: Node, site: Site, function: Node) -> bool:
+        """Whether this call may give the site's parameter another value than its default."""
         keywords = {argument.key: argument for argument in call.children if argument.key}
         for key, argument in keywords.items():
             # R accepts the start of a parameter's name.

@@ -18,11 +18,11 @@ ALLOCATES = {
     *("zeros_like", "empty_like", "defaultdict"),
 }
 MEASURES = ("len", "length", "nrow", "ncol")
-# Attributes of pandas that are not keys, and after which keys keep their meaning.
+# Attributes of pandas that select by name, as in `x.loc["a"]`, and are not themselves keys.
 INDEXERS = ("loc", "at", "T")
-# Attributes after which they do not.
+# Attributes of pandas that select by position.
 BY_POSITION = ("iloc", "iat", "values")
-# Stands for the key that a length reads, which no assignment names.
+# The key that `len(x)` reads. No assignment names it, so `x["a"] = 1` is never a length's origin.
 LENGTH = "#"
 
 
@@ -35,8 +35,10 @@ class Span(NamedTuple):
 
 
 class Producers(NamedTuple):
+    """The code that produced a value."""
+
     spans: list[Span]
-    # False if they give what the value was computed from, and the expression does the rest.
+    # False if the spans only give the operands, and the recorded expression computes the value.
     is_complete: bool
 
 
@@ -132,7 +134,7 @@ def _keys_set(change: Change) -> set[str]:
     return keys
 
 
-def _replaces(change: Change, keys: set[str]) -> bool:
+def _sets_all_of(change: Change, keys: set[str]) -> bool:
     """Whether it sets all that these keys select, as `x["a"] = …` does and `x[i, "a"] = …` not."""
     if not change.target or not _keys_set(change) or not _keys_set(change) <= keys:
         return False
@@ -152,7 +154,7 @@ def _entry(value: Node, keys: set[str]) -> Node | None:
     return None
 
 
-def _lacks(value: Node | None, keys: set[str]) -> bool:
+def _has_none_of_the_keys(value: Node | None, keys: set[str]) -> bool:
     """Whether this is a dict or a vector whose keys are all written out, and none is of these."""
     if value and value.kind == "call" and value.text == "Series" and len(value.children) == 1:
         value = value.children[0]
@@ -187,12 +189,13 @@ def _history(name: str, keys: set[str], before: list[Statement]) -> list[tuple[i
         for change in reversed(statement.changes):
             if change.name in (name, ANY_VARIABLE):
                 found.append((statement.step, change))
-                if change.runs == "always" and (change.is_whole or _replaces(change, keys)):
+                if change.runs == "always" and (change.is_whole or _sets_all_of(change, keys)):
                     return found
     return found
 
 
 def _spans(name: str, keys: set[str], before: list[Statement]) -> list[Span]:
+    """The code that gave this variable its value, or its entry at these keys."""
     history = _history(name, keys, before)
     if not any(change.name == name for _, change in history):
         return []
@@ -200,14 +203,19 @@ def _spans(name: str, keys: set[str], before: list[Statement]) -> list[Span]:
     if first.value and (first.value.text == IMPORTED or defined_by(first.node)):
         return []
     if first.is_whole and _is_placeholder(first.value):
-        # If nothing is seen to fill it, no span is left.
+        # A starting value is no origin, even if that leaves none.
         history.pop()
-    elif first.is_whole and history[1:] and keys - {LENGTH} and _lacks(first.value, keys):
+    elif (
+        first.is_whole
+        and history[1:]
+        and keys - {LENGTH}
+        and _has_none_of_the_keys(first.value, keys)
+    ):
         history.pop()
     if keys:
         # An assignment that names other keys took no part, unless nothing else can have.
-        ours = [(s, c) for s, c in history if not _keys_set(c) or keys & _keys_set(c)]
-        history = ours or history
+        matching = [(s, c) for s, c in history if not _keys_set(c) or keys & _keys_set(c)]
+        history = matching or history
     spans = []
     for step, change in history:
         entry = change.value and _entry(change.value, keys - _keys_set(change))

@@ -13,6 +13,8 @@ EXPRESSIONS = ("expr", "expr_or_assign_or_help", "expr_or_help", "equal_assign")
 
 
 class Row(NamedTuple):
+    """A token or an expression in R's parse data. `token` is its kind, in R's words."""
+
     start: int
     end: int
     id: str
@@ -37,6 +39,7 @@ class _Converter:
                 self.rows[parent].append(Row(start, end, number, token))
 
     def inside(self, parent: str) -> list[Row]:
+        """The rows directly inside the row with this identifier, in the code's order."""
         rows = sorted(self.rows[parent])
         return [
             r for row in rows for r in (self.inside(row.id) if row.token == "exprlist" else [row])
@@ -105,6 +108,7 @@ class _Converter:
         return self.many("other", start, rows)
 
     def after_operand(self, rows: list[Row], start: int) -> Node:
+        """The node of an expression that starts with an operand, as `f(x)`, `x$a` or `a + b`."""
         operator = self.text(rows[1])
         match operator:
             case "(":

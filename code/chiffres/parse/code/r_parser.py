@@ -1,13 +1,13 @@
 """Asks R to parse code, once for a whole batch, and remembers each answer by content."""
 
-import json
+import pickle
 import shutil
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from chiffres.base.files import digest
 from chiffres.base.memo import Memos
@@ -20,31 +20,30 @@ MAX_REMEMBERED = 5_000
 TIME_LIMIT = 120
 
 
-def _node(fields: list[Any]) -> Node:
-    kind, start, text, children, key, end = fields
-    return Node(kind, start, text, [_node(child) for child in children], key, end)
-
-
 class RParser:
-    """`memos` keeps the trees. `failure` says why R could not be asked, if it could not."""
+    """Gives the syntax tree of R code. With `memos`, trees are kept between commands.
+
+    `failure` says why R could not be started or did not answer, and is otherwise empty.
+    """
 
     def __init__(self, memos: Memos | None = None) -> None:
         self.memos, self.failure = memos, ""
 
     @cached_property
-    def trees(self) -> dict[str, str]:
-        """Each tree as JSON, decoded when it is asked for. Empty if R refuses the code."""
+    def trees(self) -> dict[str, bytes]:
+        """Each tree by its code's digest, pickled until it is needed. Empty for bad code."""
         return self.memos.table(SLOT) if self.memos else {}
 
     def prepare(self, codes: Iterable[str]) -> None:
-        """Parses those that are new, in one start of R."""
+        """Parses the pieces of code that have no tree yet, all in one start of R."""
         missing = [code for code in dict.fromkeys(codes) if digest(code) not in self.trees]
         if not missing or self.failure or not (answers := self._ask(missing)):
             return
         for code, answer in zip(missing, answers, strict=True):
-            self.trees[digest(code)] = ""
-            with suppress(RecursionError):
-                self.trees[digest(code)] = "" if answer == "!" else json.dumps(r_tree(code, answer))
+            self.trees[digest(code)] = b""
+            if answer != "!":
+                with suppress(RecursionError):
+                    self.trees[digest(code)] = pickle.dumps(r_tree(code, answer))
         if self.memos:
             self.memos.keep_table(SLOT, dict(list(self.trees.items())[-MAX_REMEMBERED:]))
 
@@ -53,7 +52,7 @@ class RParser:
         self.prepare([code])
         if not (tree := self.trees.get(digest(code))):
             raise UnreadableError(self.failure if tree is None else "R cannot parse it")
-        return _node(json.loads(tree))
+        return cast(Node, pickle.loads(tree))
 
     def _ask(self, codes: list[str]) -> list[str]:
         if not (rscript := shutil.which("Rscript")):

@@ -17,7 +17,7 @@ CHANGES_RECEIVER = {
     ".set_params",
 }
 # A string that may name variables: a glue template, a pandas query or a model formula.
-TEMPLATE = re.compile(r"[{@~]")
+MAY_NAME_VARIABLES = re.compile(r"[{@~]")
 
 # Whether a change happens when its statement runs. "usually" is a loop's body or a call's argument.
 Runs = Literal["always", "usually", "maybe"]
@@ -49,7 +49,7 @@ class Statement(NamedTuple):
 
 
 def tree_of(code: str, language: str, r: RParser) -> Node:
-    """Raises `UnreadableError` if this Python or R code has no tree."""
+    """The syntax tree of this Python or R code. Raises `UnreadableError` if it has none."""
     return r.tree(code) if language == "r" else python_tree(code)
 
 
@@ -129,7 +129,7 @@ def changes_in(node: Node, language: str, runs: Runs = "always") -> Iterator[Cha
 
 
 def is_comprehension(function: Node) -> bool:
-    """Whether this "function" node runs where it stands."""
+    """Whether this "function" node is a comprehension, which runs at once."""
     return function.children[1].kind == "other"
 
 
@@ -160,7 +160,7 @@ def names_read(node: Node, language: str) -> set[str]:
     match node.kind:
         case "name" | "call":
             found = {node.text}
-        case "string" if TEMPLATE.search(node.text):
+        case "string" if MAY_NAME_VARIABLES.search(node.text):
             found = set(re.findall(r"[\w.]+", node.text))
         case "assign":
             targets = (t for target in inside[1:] for t, _ in assigned_pairs(target, None))
@@ -185,6 +185,8 @@ def defined_by(statement: Node) -> tuple[str, Node] | None:
 
 
 class _Function(NamedTuple):
+    """What a call to a function reads and changes in the session."""
+
     reads: set[str]
     changes: list[Change]
     changes_an_argument: bool

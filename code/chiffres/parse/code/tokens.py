@@ -1,5 +1,6 @@
-"""Python and R code as tokens, for text that may not parse or when R may be missing.
+"""Python and R code as tokens, for what a syntax tree cannot give.
 
+That is comments, text that does not parse, such as pasted output, and R code where R is missing.
 The digests of R files in committed results are made from these tokens, so they must not change.
 """
 
@@ -22,10 +23,12 @@ TOKEN = re.compile(
 
 @dataclass(frozen=True)
 class Token:
+    # The name of the group of TOKEN that matched, as "comment" or "number".
     kind: str
     # For a string, what stands between its quotes.
     text: str
     start: int
+    # For a string, the letters before its quotes, as "f".
     prefix: str = ""
 
 

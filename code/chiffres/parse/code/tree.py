@@ -33,7 +33,11 @@ MAY_JOIN_TEXT = "+"
 
 
 class Node(NamedTuple):
-    """A piece of code. `start` and `end` are offsets in the code's text."""
+    """A piece of code. `start` and `end` are offsets in the code's text.
+
+    `f(x, k=2)` is a "call" with the text "f". Its children are the "name" x, and the "number" 2
+    with the key "k". The text of a method's call starts with a dot, as ".fit".
+    """
 
     kind: Kind
     start: int
