@@ -1,4 +1,4 @@
-"""Writes a change in its place, as "North has [5 → 2] nests"."""
+"""Words a change for the author, inside its sentence or line: "North has [5 → 2] nests"."""
 
 import difflib
 import os
@@ -10,11 +10,20 @@ from chiffres.book.quotations import Quotation
 from chiffres.parse.markup import Located
 
 MAX_CHANGED_LINES = 8
-WORDS = re.compile(r"([,:;)]* \(?|\)$)")
+BETWEEN_WORDS = re.compile(r"([,:;)]* \(?|\)$)")
 # A figure's weighted sum tells that a point has moved, and means nothing to a reader.
 SHAPE = re.compile(r", shape -?[\d.e+-]+(?=\))")
-# A colour's code is given only where its name has not changed.
-CODE = re.compile(r" #[\da-f]{6}$")
+# A colour's code is shown only if its name, as "blue", has not changed.
+COLOUR_CODE = re.compile(r" #[\da-f]{6}$")
+# How the lock opens the line of a figure's layer: "image 1 of 4: cells …" is the first image, which
+# has four cells. The name of a series or a colour follows, unlike in a printed "fold 1 of 5: …".
+LAYER = re.compile(
+    r'^(?P<kind>[a-z]+|legend key) (?:(?P<rank>\d+)|(?P<label>".*")) of (?P<size>\d+)'
+    r"(?=(?:, in [a-z ]+)?: (?:[a-z]0?|cells|left|values|colour|scale of colours|lightness) )"
+)
+# What a layer of each kind is made of, if not of points.
+MADE_OF = {"image": "cell", "heatmap": "cell", "bars": "bar", "bar": "bar", "legend key": "mark"}
+MADE_OF |= {"rectangles": "rectangle", "segments": "segment", "arrows": "arrow", "pie": "slice"}
 
 
 def _value(quotation: Quotation, moves: dict[str, list[str]]) -> str:
@@ -30,7 +39,7 @@ def _value(quotation: Quotation, moves: dict[str, list[str]]) -> str:
 
 
 def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tuple[str, ...]:
-    """The paragraph's lines, with its values for its quotes and without its marks' attributes.
+    """The paragraph's lines, with each quote replaced by its value, and marks by their words.
 
     `moves` has the old texts of each key that has moved.
     """
@@ -47,8 +56,15 @@ def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tup
     return tuple((text + passage.text[position : paragraph.end]).rstrip().split("\n"))
 
 
+def _layer_name(layer: re.Match[str]) -> str:
+    """The lock's "image 1 of 4" as "image no. 1 (4 cells)"."""
+    name = layer["label"] or f"no. {layer['rank']}"
+    marks = MADE_OF.get(layer["kind"], "point") + ("" if layer["size"] == "1" else "s")
+    return f"{layer['kind']} {name} ({layer['size']} {marks})"
+
+
 def _changed_words(old: str, new: str) -> str:
-    was, now = WORDS.split(old), WORDS.split(new)
+    was, now = BETWEEN_WORDS.split(old), BETWEEN_WORDS.split(new)
     if was[1::2] == now[1::2]:
         return "".join(a if a == b else f"[{a} → {b}]" for a, b in zip(was, now, strict=True))
     was, now = old.split(" "), new.split(" ")
@@ -59,12 +75,12 @@ def _changed_words(old: str, new: str) -> str:
 
 
 def _changed_line(old: str, new: str) -> str:
-    """Of a figure's layer, which is a name and its clauses, only the clauses that changed."""
+    """The new line with its changes. A figure's layer keeps only the clauses that changed."""
     old, new = SHAPE.sub("", old), SHAPE.sub("", new)
     if old == new:
         return f"{new.partition(': ')[0]}: some points have moved, with the same range and mean"
-    if CODE.sub("", old) != CODE.sub("", new):
-        old, new = CODE.sub("", old), CODE.sub("", new)
+    if COLOUR_CODE.sub("", old) != COLOUR_CODE.sub("", new):
+        old, new = COLOUR_CODE.sub("", old), COLOUR_CODE.sub("", new)
     (old_name, _, was), (name, colon, now) = old.partition(": "), new.partition(": ")
     if not (was and now) or was.count("; ") != now.count("; "):
         return _changed_words(old, new)
@@ -84,6 +100,7 @@ def _changed_lines(old: list[str], new: list[str]) -> Iterator[str]:
 
 def changed_lines(old: list[str], new: list[str]) -> list[str]:
     """The first lines of an output that differ: each with its changes, or after a - or a +."""
+    old, new = ([LAYER.sub(_layer_name, line) for line in side] for side in (old, new))
     lines = list(dict.fromkeys(_changed_lines(old, new)))
     if rest := lines[MAX_CHANGED_LINES + 1 :]:
         lines[MAX_CHANGED_LINES:] = [f"… and {len(rest) + 1} more"]

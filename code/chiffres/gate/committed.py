@@ -18,13 +18,15 @@ NOISE = 1e-7
 
 
 def _values(events: list[Event]) -> list[dict[str, object]]:
+    """The events that carry a value, without their empty fields."""
     kept = (event for event in events if event["type"] in ("value", "inline", "variables"))
-    # Stock's text for a number may hold its last bits, which another processor changes.
+    # `texts`, a number as stock Quarto prints it, may show digits that another processor changes.
     plain = ({**event, "texts": None} for event in kept)
     return [{key: item for key, item in event.items() if item or key == "value"} for event in plain]
 
 
 def _is_close(one: object, other: object) -> bool:
+    """Whether two pieces of JSON data are equal, but for the last digits of their floats."""
     if isinstance(one, dict) and isinstance(other, dict):
         return one.keys() == other.keys() and all(_is_close(one[k], other[k]) for k in one)
     if isinstance(one, list) and isinstance(other, list):
@@ -36,13 +38,6 @@ def _is_close(one: object, other: object) -> bool:
     ):
         return math.isclose(one, other, rel_tol=NOISE, abs_tol=1e-12)
     return one == other
-
-
-def _same_values(ours: list[dict[str, object]], theirs: list[dict[str, object]]) -> bool:
-    return len(ours) == len(theirs) and all(
-        _is_close(one["value"], other["value"]) and one | {"value": 0} == other | {"value": 0}
-        for one, other in zip(ours, theirs, strict=True)
-    )
 
 
 def _shows_the_same(step: Step, events: list[Event], kept: list[Event]) -> bool:
@@ -67,7 +62,7 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
     for step, events, kept in zip(unit.steps, fresh.steps, committed.steps, strict=True):
         if step.varies:
             continue
-        if not _same_values(_values(events), _values(kept)):
+        if not _is_close(_values(events), _values(kept)):
             yield f"{step.place()} gives other values"
         elif not is_migrated and not _shows_the_same(step, events, kept):
             yield f"{step.place()} shows something else"

@@ -1,7 +1,7 @@
 """What a chapter is made of: metadata, prose, listings and chunks."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
@@ -25,6 +25,7 @@ class Code:
     text: str
     source: Source
     first: int
+    # How many characters stand before each of its lines in the source, as in a list.
     indent: int = 0
 
     def place(self, line: int = 1, col: int = 1) -> Place:
@@ -41,12 +42,13 @@ class Code:
 class Declared:
     """An item of a chunk's `record` or `given` option."""
 
-    # With a leading dot for the chapter's prefix.
+    # A leading dot stands for the chapter's prefix.
     name: str
     expression: str
     place: Place
     format: str = ""
     tolerance: float = 0
+    # The reason why Python's and R's values are not compared, or "" if they are.
     differs: str = ""
     # For a given: the other tab need not have it.
     is_alone: bool = False
@@ -63,21 +65,24 @@ class Chunk:
     place: Place
     # What stands before its opening fence, in a list or a block quote.
     prefix: str
-    # The options written in it, with dashes for dots in their names.
-    written: Options
-    # The same, completed with those of its page and the defaults.
-    options: Options
-    # The place of an option, or of the chunk if that option is not written in it.
-    place_of: Callable[[str], Place]
+    # The options written in it, with dashes for dots in their names, and the place of each.
+    written: Options = field(default_factory=dict)
+    option_places: dict[str, Place] = field(default_factory=dict)
+    # The options written in it, completed with those of its page and the defaults.
+    options: Options = field(default_factory=dict)
     # By option, and as "fig-subcap.0" for the items of a list.
-    captions: dict[str, Passage]
+    captions: dict[str, Passage] = field(default_factory=dict)
     # The opening fence and the option lines, with a stand-in for each caption: a caption may
     # quote values that no chunk has computed yet, and rewording it must run nothing.
-    head: list[str]
+    head: list[str] = field(default_factory=list)
     records: list[Declared] = field(default_factory=list)
     givens: list[Declared] = field(default_factory=list)
     # The numbers that stand in its code for its givens.
     literals: list[tuple[Declared, Literal]] = field(default_factory=list)
+
+    def place_of(self, option: str) -> Place:
+        """The place of this option, or of the chunk if the option is not written in it."""
+        return self.option_places.get(option, self.place)
 
     @property
     def label(self) -> str:
@@ -101,7 +106,7 @@ class Chunk:
 
 
 def stand_in(caption: str) -> str:
-    """The word that replaces a caption, named as "fig-cap", until its values are known."""
+    """The word that holds the place of a caption, such as "fig-cap", until its values are known."""
     return f"CHIFFRES{caption.upper().replace('-', '').replace('.', '')}END"
 
 
@@ -132,10 +137,12 @@ class Chapter:
     name: str
     text: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
+    # Its title, subtitle, description and abstract, by those keys.
     titles: dict[str, Passage] = field(default_factory=dict)
     blocks: list[Metadata | Passage | Listing | Chunk] = field(default_factory=list)
     # The name, the number as written, and the place of each line of its front matter's `given:`.
     givens: list[tuple[str, str, Place]] = field(default_factory=list)
+    # What is wrong with it, and stops any build.
     faults: list[Finding] = field(default_factory=list)
     # False for a page that another engine runs: only its prose is ours to check.
     is_ours: bool = True

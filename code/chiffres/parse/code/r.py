@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from chiffres.parse.code.tree import Kind, Node, line_starts
+from chiffres.parse.code.tree import PRODUCT, Kind, Node, line_starts
 
 ARITHMETIC = ("+", "-", "*", "/", "^", "**")
 # The `=` after the name of an argument, and after that of a parameter.
@@ -13,6 +13,8 @@ EXPRESSIONS = ("expr", "expr_or_assign_or_help", "expr_or_help", "equal_assign")
 
 
 class Row(NamedTuple):
+    """A token or an expression in R's parse data. `token` is its kind, in R's words."""
+
     start: int
     end: int
     id: str
@@ -37,6 +39,7 @@ class _Converter:
                 self.rows[parent].append(Row(start, end, number, token))
 
     def inside(self, parent: str) -> list[Row]:
+        """The rows directly inside the row with this identifier, in the code's order."""
         rows = sorted(self.rows[parent])
         return [
             r for row in rows for r in (self.inside(row.id) if row.token == "exprlist" else [row])
@@ -105,6 +108,7 @@ class _Converter:
         return self.many("other", start, rows)
 
     def after_operand(self, rows: list[Row], start: int) -> Node:
+        """The node of an expression that starts with an operand, as `f(x)`, `x$a` or `a + b`."""
         operator = self.text(rows[1])
         match operator:
             case "(":
@@ -134,7 +138,9 @@ class _Converter:
             case "%<>%":
                 target, call = self.one(rows[0]), self.one(rows[2])
                 return Node("assign", start, "", [Node("other", start, "", [target, call]), target])
-        node = self.many("arithmetic" if operator in ARITHMETIC else "other", start, rows)
+        if operator in ARITHMETIC:
+            return self.many("arithmetic", start, rows, PRODUCT if operator == "*" else "")
+        node = self.many("other", start, rows)
         if operator in PIPES and node.children[1].kind == "call":
             piped, call = node.children
             return call._replace(start=start, children=[piped, *call.children])

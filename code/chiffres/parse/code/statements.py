@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from chiffres.parse.code.python import python_tree
 from chiffres.parse.code.r_parser import RParser
-from chiffres.parse.code.tree import Node, UnreadableError, walk
+from chiffres.parse.code.tree import UNPACKED, Node, UnreadableError, walk
 
 # The name in a change that may reach any variable, as `source("a.R")` or `from a import *` may.
 ANY_VARIABLE = "*"
@@ -17,7 +17,7 @@ CHANGES_RECEIVER = {
     ".set_params",
 }
 # A string that may name variables: a glue template, a pandas query or a model formula.
-TEMPLATE = re.compile(r"[{@~]")
+MAY_NAME_VARIABLES = re.compile(r"[{@~]")
 
 # Whether a change happens when its statement runs. "usually" is a loop's body or a call's argument.
 Runs = Literal["always", "usually", "maybe"]
@@ -49,7 +49,7 @@ class Statement(NamedTuple):
 
 
 def tree_of(code: str, language: str, r: RParser) -> Node:
-    """Raises `UnreadableError` if this Python or R code has no tree."""
+    """The syntax tree of this Python or R code. Raises `UnreadableError` if it has none."""
     return r.tree(code) if language == "r" else python_tree(code)
 
 
@@ -62,13 +62,15 @@ def root_of(target: Node) -> str:
 
 def assigned_pairs(target: Node, value: Node | None) -> Iterator[tuple[Node, Node | None]]:
     """Each target with its value: `a, b = 1, 2` gives two pairs, and `a, b = f()` no values."""
-    if target.kind != "collection":
-        yield target, value
-        return
-    values = value.children if value and value.kind == "collection" else ()
-    for position, child in enumerate(target.children):
+    if target.kind == "collection":
+        values = value.children if value and value.kind == "collection" else ()
         is_paired = len(values) == len(target.children)
-        yield from assigned_pairs(child, values[position] if is_paired else None)
+        for position, child in enumerate(target.children):
+            yield from assigned_pairs(child, values[position] if is_paired else None)
+    elif (target.kind, target.text) == ("other", UNPACKED):
+        yield from assigned_pairs(target.children[0], None)
+    else:
+        yield target, value
 
 
 def _assignments(node: Node, target: Node, value: Node | None, runs: Runs) -> Iterator[Change]:
@@ -127,7 +129,7 @@ def changes_in(node: Node, language: str, runs: Runs = "always") -> Iterator[Cha
 
 
 def is_comprehension(function: Node) -> bool:
-    """Whether this "function" node runs where it stands."""
+    """Whether this "function" node is a comprehension, which runs at once."""
     return function.children[1].kind == "other"
 
 
@@ -158,7 +160,7 @@ def names_read(node: Node, language: str) -> set[str]:
     match node.kind:
         case "name" | "call":
             found = {node.text}
-        case "string" if TEMPLATE.search(node.text):
+        case "string" if MAY_NAME_VARIABLES.search(node.text):
             found = set(re.findall(r"[\w.]+", node.text))
         case "assign":
             targets = (t for target in inside[1:] for t, _ in assigned_pairs(target, None))
@@ -183,6 +185,8 @@ def defined_by(statement: Node) -> tuple[str, Node] | None:
 
 
 class _Function(NamedTuple):
+    """What a call to a function reads and changes in the session."""
+
     reads: set[str]
     changes: list[Change]
     changes_an_argument: bool

@@ -1,5 +1,6 @@
-"""Python and R code as tokens, for text that may not parse or when R may be missing.
+"""Python and R code as tokens, for what a syntax tree cannot give.
 
+That is comments, text that does not parse, such as pasted output, and R code where R is missing.
 The digests of R files in committed results are made from these tokens, so they must not change.
 """
 
@@ -19,27 +20,16 @@ TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-METRIC = re.compile(
-    r"(?:acc|accuracy|exactitude|auc|auroc|roc|f1|score|pr[ée]cision|recall|rappel|sensibilit[ée]"
-    r"|sensitivity|sp[ée]cificit[ée]|specificity|r?mse|mae|mape|r2|r²|loss|perte|brier|kappa|mcc"
-    r"|pvalue|erreur|error)s?"
-)
-SETTING = re.compile(r"seuil|threshold|cible|target|vis[ée]e?|min|max|tol|tol[ée]rance|goal")
-
 
 @dataclass(frozen=True)
 class Token:
+    # The name of the group of TOKEN that matched, as "comment" or "number".
     kind: str
     # For a string, what stands between its quotes.
     text: str
     start: int
+    # For a string, the letters before its quotes, as "f".
     prefix: str = ""
-
-
-def is_metric(name: str) -> bool:
-    """Whether a name is that of a score, as `auc_test` is and `auc_cible` is not."""
-    words = re.split(r"[\W_]+", name.lower())
-    return any(map(METRIC.fullmatch, words)) and not any(map(SETTING.fullmatch, words))
 
 
 def tokenize(code: str) -> list[Token]:

@@ -27,10 +27,17 @@ Kind = Literal[
 # The `text` of an "other" node: what an import assigns, and the arguments `*list` and `**dict`.
 IMPORTED = "import"
 UNPACKED = "*"
+# The `text` of an "arithmetic" node: a multiplication, and Python's `+` or `%`.
+PRODUCT = "×"
+MAY_JOIN_TEXT = "+"
 
 
 class Node(NamedTuple):
-    """A piece of code. `start` and `end` are offsets in the code's text."""
+    """A piece of code. `start` and `end` are offsets in the code's text.
+
+    `f(x, k=2)` is a "call" with the text "f". Its children are the "name" x, and the "number" 2
+    with the key "k". The text of a method's call starts with a dot, as ".fit".
+    """
 
     kind: Kind
     start: int
