@@ -6,9 +6,9 @@
     ## doc.qmd#totals
     doc.qmd#totals 1| total 8
 
-It is laid out for git. Entries follow the book's order, with a title and a blank line between them,
-so that changes to two entries never touch. Each line names its entry, so the file still reads after
-a merge has kept the lines of both sides, with conflict markers or without.
+It is laid out for git. Entries go by file name, and then as in their chapter. A title and a blank
+line part them, so that changes to two entries never touch. Each line names its entry, so the file
+still reads after a merge has kept the lines of both sides, with conflict markers or without.
 """
 
 import json

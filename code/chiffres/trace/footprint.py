@@ -222,6 +222,7 @@ class Footprint:
         }
 
 
+@cache
 def _is_the_machines(path: str, root: str) -> bool:
     """Whether it is installed software or a user's setting, which no project takes along."""
     home = str(Path.home())

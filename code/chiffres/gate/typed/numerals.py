@@ -1,7 +1,7 @@
 """What counts as a typed number: in digits, in a formula, or in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 
 from chiffres.gate.typed.labels import is_idiom, is_label
@@ -89,17 +89,16 @@ ENGLISH = [
 ]
 
 
-def in_digits(text: str) -> Iterator[Span]:
-    """The numerals of plain text that may report a result."""
-    for match in NUMERAL.finditer(text):
-        start, end = match.span()
+def in_digits(text: str, skipped: Container[int] = ()) -> Iterator[Span]:
+    """The numerals of plain text that may report a result, but those that start at `skipped`."""
+    for start, end in (m.span() for m in NUMERAL.finditer(text) if m.start() not in skipped):
         before = text[max(0, start - 30) : start]
-        if _ends_a_name(before, match[0]):
+        if _ends_a_name(before, text[start:end]):
             continue
         in_brackets = before.endswith("(") and text[start + 1 : start + 2] == ")"
         if in_brackets and ENUMERATOR.search(text, max(0, start - 600), end + 310):
             continue
-        if before.endswith("x") and len(match[0]) == 1:
+        if before.endswith("x") and end - start == 1:
             continue
         if NAME_AFTER.match(text, end) or _is_list_marker(text, start, end):
             continue

@@ -1,7 +1,7 @@
 """Numbers that a reader would see in the prose, and that no computation produced."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from chiffres.base.findings import Finding, Setting, Typed
 from chiffres.gate.typed import numerals
@@ -17,14 +17,19 @@ NUMBERED = re.compile(
 )
 
 
-def typed_spans(passage: Passage, lang: str) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each typed number, marked or not, and whether it is in words."""
+def typed_spans(
+    passage: Passage, lang: str, marked: Container[int] = ()
+) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each typed number, and whether it is in words.
+
+    Numerals that start at a `marked` offset may be left out, which spares the slow rules.
+    """
     text = passage.visible
     prose = list(text) if passage.formulas else [text]
     for start, end in passage.formulas:
         prose[start:end] = HIDDEN * (end - start)
         yield from ((start + a, start + b, False) for a, b in numerals.in_formula(text[start:end]))
-    yield from ((start, end, False) for start, end in numerals.in_digits("".join(prose)))
+    yield from ((start, end, False) for start, end in numerals.in_digits("".join(prose), marked))
     yield from ((start, end, True) for start, end in numerals.in_words(text, lang))
 
 
@@ -73,7 +78,7 @@ def typed_in(passage: Passage, lang: str, in_blocks: Iterable[Span] = ()) -> Ite
     marked = _offsets([*marked_spans(passage), *in_blocks])
     # A claim covers a quantity in words, which its condition checks.
     claimed = _offsets((m.start, m.close) for m in passage.marks if m.kind == "claim")
-    for start, end, in_words in typed_spans(passage, lang):
+    for start, end, in_words in typed_spans(passage, lang, marked):
         if start in marked or (in_words and start in claimed):
             continue
         where = Located(passage, start, end)
