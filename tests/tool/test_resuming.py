@@ -288,8 +288,8 @@ import json, os, socket, sys
 held = b"x" * 200_000_000
 line = socket.socket(socket.AF_UNIX)
 line.connect("keeper")
-about = {"folder": sys.argv[1], "unit": sys.argv[2], "seconds": int(sys.argv[2]), "steps_left": 1}
-line.sendall(json.dumps(about | {"pid": os.getpid()}).encode())
+about = {"folder": sys.argv[1], "unit": sys.argv[2], "seconds": int(sys.argv[2])}
+line.sendall(json.dumps(about | {"pid": os.getpid(), "share_of_edits": 1}).encode())
 line.recv(1)
 """
 
@@ -316,6 +316,23 @@ def test_the_keeper_drops_what_spares_least_past_its_memory_and_all_when_idle(
     holders["60"].wait(30)
     running.join(30)
     assert not running.is_alive() and not (tmp_path / "home").exists()
+
+
+def test_the_first_edit_to_the_last_chunk_resumes_though_the_chunks_before_are_short(
+    create, capsys, monkeypatch
+):
+    monkeypatch.setattr(checkpoints, "WORTH_SECONDS", 0.01)
+    monkeypatch.setattr(checkpoints, "RARER_UNTIL_EDITED", 10**6)
+    project = create({"index.qmd": py("a = 1") + py("b = a + 1") + py("c = 3", echo="false")})
+    outcome(project, capsys)
+    project.replace("index.qmd", "a + 1", "a + 2")
+    assert outcome(project, capsys)[1]
+
+
+def test_one_long_wait_counts_for_more_than_two_short_ones_in_the_same_memory(tmp_path):
+    units = [("long", 30, 600), ("short", 16, 300), ("other", 17, 300)]
+    sizes = {keeper.Held(0, tmp_path, unit, seconds, 1): size for unit, seconds, size in units}
+    assert keeper.least_wanted(sizes).unit == "short"
 
 
 def test_the_chapter_being_edited_keeps_its_checkpoints_beside_a_longer_one_edited_before(tmp_path):

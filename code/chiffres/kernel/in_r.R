@@ -49,6 +49,7 @@ cells_of <- function(values) {
   # The last bits differ between processors.
   if (is.double(cells)) cells <- signif(cells, 12)
   is_missing <- is.na(cells) | is.infinite(cells)
-  replace(as.list(cells), is_missing, list(NULL))
+  # jsonlite writes a vector at once, and a list one item at a time.
+  if (any(is_missing)) replace(as.list(cells), is_missing, list(NULL)) else I(cells)
 }
 # nolint end

@@ -18,6 +18,7 @@ from typing import Any
 from chiffres.base.files import digest, write_if_changed
 from chiffres.base.processor import DEFAULT
 from chiffres.kernel.protocol import Event, Message
+from chiffres.parse.blocks import Chunk
 from chiffres.project.configuration import Project
 from chiffres.run.chance import why_volatile
 from chiffres.run.driver import LOG, SCRATCH, Kernel
@@ -35,6 +36,8 @@ from chiffres.trace.strace import why_untraced
 WORTH_SECONDS = 0.5
 # Until a unit is edited, its checkpoints are this many times rarer, to save memory.
 RARER_UNTIL_EDITED = 10
+# A chapter grows at its end. This share of edits is expected in its last chunk, and the rest evenly.
+SHARE_IN_LAST_CHUNK = 0.5
 MAX_SCRATCH_BYTES = 100_000_000
 RECORD, SOCKET = "record.json", "socket"
 
@@ -83,6 +86,17 @@ class Checkpoints:
         write_if_changed(path, " ".join(self.names))
         same = [name for name in self.names if name in known]
         return same[-1] if same else ""
+
+    @cached_property
+    def _last_chunk(self) -> int:
+        """The index of the last step that is a chunk which runs and is shown, or else 0."""
+        chunks = {n: s.origin for n, s in enumerate(self.unit.steps) if isinstance(s.origin, Chunk)}
+        return max((n for n, c in chunks.items() if c.shown and c.options["eval"]), default=0)
+
+    def _share_of_edits_after(self, index: int) -> float:
+        """An edit to this step's own `record` option counts among them."""
+        evenly = (1 - SHARE_IN_LAST_CHUNK) * (1 - index / len(self.unit.steps))
+        return evenly + (SHARE_IN_LAST_CHUNK if index < self._last_chunk else 0)
 
     @contextmanager
     def kernel(self, folder: Path, stop: threading.Event) -> Iterator[Kernel]:
@@ -155,7 +169,8 @@ class Checkpoints:
         if not self.folder or index <= self.resumed_after:
             return
         is_edited = self._before_the_edit not in ("", self.names[-1])
-        worth = WORTH_SECONDS * (1 if is_edited else RARER_UNTIL_EDITED)
+        is_likely_used = is_edited or index + 1 == self._last_chunk
+        worth = WORTH_SECONDS * (1 if is_likely_used else RARER_UNTIL_EDITED)
         if self.names[index] != self._before_the_edit and seconds < worth:
             return
         if not (record := self._record(kernel, steps)):
@@ -170,7 +185,7 @@ class Checkpoints:
             shutil.rmtree(checkpoint, ignore_errors=True)
             return
         about = {"folder": str(checkpoint), "unit": self.owner, "seconds": record.seconds}
-        about["steps_left"] = len(self.unit.steps) - len(steps)
+        about["share_of_edits"] = self._share_of_edits_after(index)
         request = {"socket": str(checkpoint / SOCKET), "keeper": str(keeper), "about": about}
         kernel.begin(self.unit.place)
         kernel.ask("checkpoint", request)

@@ -49,20 +49,24 @@ class Held:
     # A driver touches it at each use, and removes it once the code before it has changed.
     folder: Path
     unit: str
-    # The time to compute its state from the top, and how many of the unit's steps come after it.
+    # The time to compute its state from the top.
     seconds: float
-    steps_left: int
+    # The share of the unit's edits that are expected after it, from 0 to 1.
+    share_of_edits: float
 
 
 def worth(held: Held, all_held: list[Held]) -> float:
-    """The seconds that it spares beyond the checkpoint before, times the edits that it serves."""
-    others = [other for other in all_held if other.unit == held.unit]
-    before = max((o.seconds for o in others if o.steps_left > held.steps_left), default=0)
-    after = max((o.steps_left for o in others if o.steps_left < held.steps_left), default=-1)
-    spared = (held.seconds - before) * (held.steps_left - after)
+    """What it spares beyond the checkpoint before, times the share of edits that it serves.
+
+    Seconds are squared, since one long wait is worse than several short ones.
+    """
+    others, share = [other for other in all_held if other.unit == held.unit], held.share_of_edits
+    before = max((o.seconds for o in others if o.share_of_edits > share), default=0)
+    after = max((o.share_of_edits for o in others if o.share_of_edits < share), default=0)
+    spared = (held.seconds**2 - before**2) * (share - after)
     # The next edit is most likely to be in the same chunk as the last.
     if (held.folder / BEFORE_THE_EDIT).exists():
-        spared = 100 * held.seconds
+        spared = 10 * held.seconds**2
     return spared / (HALF_WORTH_SECONDS + _age(held.folder))
 
 
