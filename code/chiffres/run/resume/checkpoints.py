@@ -36,7 +36,7 @@ from chiffres.trace.strace import why_untraced
 WORTH_SECONDS = 0.5
 # Until a unit is edited, its checkpoints are this many times rarer, to save memory.
 RARER_UNTIL_EDITED = 10
-# A chapter grows at its end. This share of edits is expected in its last chunk, and the rest evenly.
+# A chapter grows at its end. This share of edits is expected in its last chunk; the rest, anywhere.
 SHARE_IN_LAST_CHUNK = 0.5
 MAX_SCRATCH_BYTES = 100_000_000
 RECORD, SOCKET = "record.json", "socket"
