@@ -22,6 +22,9 @@ OUTER_URL = json.loads(os.environ["PYTEST_OUTER_URL"])
 # Tests never download the data: this address is a closed port on this machine.
 os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/noshowappointments.zip"
 
+# Selenium is given each browser and its driver, and must fetch neither.
+os.environ["SE_OFFLINE"] = "true"
+
 # Each scratch project would leave its checkpoints in memory.
 os.environ["CHIFFRES_RESIDENT"] = "no"
 
@@ -69,6 +72,13 @@ LONGEST_FIRST = [
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Other libraries that test files import set variables too, as Polars does."""
+    with no_new_variables():
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Markers are added before pytest selects by them, and files are ordered after it has sorted."""
     selection.add_markers(items)
@@ -80,6 +90,13 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("needs_cache") and (reason := why_untraced()):
         pytest.skip(f"needs the cache, and {reason}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def answers_for_small_projects(request):
+    # Asked for here, since selection.py takes a test with this fixture for one that makes a project.
+    own = request.getfixturevalue("tmp_path_factory").getbasetemp()
+    Scratch.answers = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "answers"
 
 
 @pytest.fixture(scope="session")

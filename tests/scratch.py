@@ -1,6 +1,7 @@
 """Small Quarto projects for tests to break."""
 
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -15,6 +16,7 @@ from chiffres.commands.show import show
 from chiffres.gate.accept import accept
 from chiffres.gate.checks import check_sources
 from chiffres.project.configuration import Project
+from chiffres.project.quarto import MEMO_SLOT
 
 CHIFFRES = [sys.executable, "-P", "-m", "chiffres"]
 
@@ -48,6 +50,9 @@ def wait_until(condition, seconds=60):
 
 
 class Scratch:
+    # The folder through which projects share answers. tests/conftest.py sets it.
+    answers: Path
+
     def __init__(self, root: Path):
         self.root = root
 
@@ -65,7 +70,22 @@ class Scratch:
         scratch = cls(root)
         scratch.write({"_quarto.yml": yaml.safe_dump(base | config, sort_keys=False), **files})
         init(root)
+        scratch.share_answers()
         return scratch
+
+    def share_answers(self):
+        """Many projects have the same configuration, and asking Quarto about it takes a second."""
+        for slot in (MEMO_SLOT, "R's libraries"):
+            link = Project.find(self.root).memos.folder_of(slot)
+            if not link.exists():
+                for folder in (link.parent, self.answers / link.name):
+                    folder.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(self.answers / link.name)
+
+    def forget(self):
+        """Deletes all that the tool has stored, as in a fresh clone."""
+        shutil.rmtree(self.root / ".chiffres")
+        self.share_answers()
 
     def write(self, files):
         for name, content in files.items():

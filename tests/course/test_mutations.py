@@ -22,11 +22,12 @@ SEED = 0
 DATE = re.compile(r"\d\d?(er)?\s[^\W\d]+\s\d{4}")
 
 
-def findings(copy, kind, *options):
+def findings(copy, *kinds):
+    options = [] if "published" in kinds else ["--sources"]
     check = copy.run("chiffres", "check", "--format", "json", *options)
     assert check.returncode == 1
     report = json.loads(check.stdout[check.stdout.index("{\n") :])
-    return [finding for finding in report["findings"] if finding["kind"] == kind]
+    return [finding for finding in report["findings"] if finding["kind"] in kinds]
 
 
 def conclude(name, mutants, missed, known_misses=()):
@@ -65,9 +66,7 @@ def test_a_quoted_value_replaced_by_a_wrong_typed_one(book, copy_of_book):
             typed = typed.replace(" ", "~") if quote.context == "math" else typed
             lines[place.file][place.line - 1] = line[:start] + typed + line[start + size :]
         copy_of_book.write({name: "\n".join(text) for name, text in lines.items()})
-        found = {
-            (f["file"], f["line"], f["col"]) for f in findings(copy_of_book, "typed", "--sources")
-        }
+        found = {(f["file"], f["line"], f["col"]) for f in findings(copy_of_book, "typed")}
         for quotation in batch:
             place = quotation.quote.place
             columns = range(place.col, place.col + len(quotation.text))
@@ -123,8 +122,8 @@ def test_a_value_moved_by_one_displayed_unit(book, copy_of_book):
         )
 
     rewrite_values(copy_of_book, move)
-    moved = (findings(copy_of_book, kind, "--sources") for kind in ("drift", "reversal"))
-    found = {key for each in moved for finding in each for key in finding["keys"]}
+    moved = findings(copy_of_book, "drift", "reversal")
+    found = {key for finding in moved for key in finding["keys"]}
     conclude("moved value", quoted, sorted(set(quoted) - found))
 
 
@@ -138,7 +137,7 @@ def test_a_claim_flipped(book, copy_of_book):
             flags=re.S,
         )
         copy_of_book.write({name: text})
-    found = findings(copy_of_book, "claim", "--sources")
+    found = findings(copy_of_book, "claim")
     caught = Counter(
         (f["file"], f["line"]) for f in found if f["message"].startswith("false claim")
     )
@@ -163,7 +162,7 @@ def test_one_language_skewed(book, copy_of_book):
         )
 
     rewrite_values(copy_of_book, skew)
-    found = {f["message"].split("'")[1] for f in findings(copy_of_book, "agreement", "--sources")}
+    found = {f["message"].split("'")[1] for f in findings(copy_of_book, "agreement")}
     conclude("skewed language", compared, sorted(compared - found))
     assert found <= compared
 

@@ -16,11 +16,13 @@ import yaml
 from lxml import html
 
 from chiffres.project.configuration import Project
-from chiffres.project.quarto import MEMO_SLOT
+from cours import workshops
 from scratch import Scratch
 
 ROOT = Path(__file__).resolve().parents[2]
 CHAPTER, HELPER = "chapters/apprendre.qmd", "figures/apprendre.py"
+# The rest of .chiffres/ holds what no slip changes, such as the workshops' cases.
+STORED_RESULTS = (".chiffres/cache", ".chiffres/woven")
 
 
 class Slip(NamedTuple):
@@ -84,16 +86,11 @@ def lines_that_name(source):
 
 def cold_page(copy):
     """The parts of the chapter's page, without the findings that a draft lists."""
-    # Only what Quarto said of the configuration stays: no slip touches that.
-    answers = Project.find(copy.root).memos.folder_of(MEMO_SLOT)
-    state = {*copy.root.glob(".chiffres/*"), *answers.parent.glob("*")} - {answers, answers.parent}
-    for path in (*state, copy.root / ".quarto", copy.root / "_book"):
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
+    for name in (*STORED_RESULTS, ".quarto", "_book"):
+        shutil.rmtree(copy.root / name, ignore_errors=True)
     render = copy.run("quarto", "render", CHAPTER, "--to", "html")
     assert render.returncode == 0, render.stdout
+    assert all(f"{CHAPTER} ({unit}) " in render.stdout for unit in ("python", "r", "figures"))
     path = (copy.root / "_book" / CHAPTER).with_suffix(".html")
     page = html.fromstring(path.read_text(encoding="utf-8")).find(".//main")
 
@@ -149,6 +146,9 @@ def before(tmp_path_factory):
     copy = Scratch(tmp_path_factory.mktemp("avant") / "livre")
     unneeded = shutil.ignore_patterns(".*", "_book", "data", "tests", "__pycache__")
     shutil.copytree(ROOT, copy.root, ignore=unneeded)
+    for name in ("memos", workshops.store.FOLDER, "gammes"):
+        if (project.state_dir / name).exists():
+            shutil.copytree(project.state_dir / name, copy.root / ".chiffres" / name)
     config = yaml.safe_load(copy.read("_quarto.yml"))
     # This hook would write the data sets anew, and undo a slip in one.
     del config["chiffres"]["hooks"]["prepare"]

@@ -36,9 +36,6 @@ CHROMIUM_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 
-# Selenium is given each browser and its driver, and must fetch neither.
-os.environ["SE_OFFLINE"] = "true"
-
 
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_browsers"):
@@ -98,7 +95,10 @@ def browser(request):
 
     It is Firefox. A test marked `both_browsers` runs again with Chromium.
     """
-    return request.getfixturevalue(getattr(request, "param", "firefox"))
+    driver = request.getfixturevalue(getattr(request, "param", "firefox"))
+    yield driver
+    # A page that stays open takes processor time from the tests that follow.
+    driver.get("about:blank")
 
 
 class Reader:

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -21,7 +20,7 @@ def project(create):
 
 def without_data(project):
     (project.root / "gros.csv").unlink()
-    shutil.rmtree(project.root / ".chiffres")
+    project.forget()
     return project.run("chiffres", "check", "--sources")
 
 
@@ -70,7 +69,7 @@ def test_outdated_committed_results_are_a_finding_and_are_rewritten_byte_for_byt
     project.accept()
     assert project.findings() == []
     project.replace("index.qmd", "0 + len(", "len(")
-    shutil.rmtree(project.root / ".chiffres")
+    project.forget()
     project.accept()
     assert project.read(RESULTS) == first
 
