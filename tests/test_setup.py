@@ -163,12 +163,24 @@ def test_a_push_is_tested_and_published_only_after_the_one_before_it():
 LIVRE = """#!/bin/bash
 [ "$1" = build ] && [ -d data ] && mkdir donnees && touch donnees/KaggleV2-May-2016.csv
 echo "$* optional=$NOSHOW_OPTIONAL"
-echo "$1 CI=$CI core=$OPENBLAS_CORETYPE" data/* donnees/* .chiffres/* >> "$HOME/calls"
+echo "$1 CI=$CI core=$OPENBLAS_CORETYPE ssl=$SSL_CERT_FILE" data/* donnees/* .chiffres/* >> "$HOME/calls"
 [ "$1" = build ] && mkdir -p .chiffres && touch .chiffres/cache
 [ "$1$CI" != "$(<"$HOME/failing")" ]
 """
 
 
+STANDARD_PROGRAMS = (
+    "bash",
+    "cat",
+    "cp",
+    "dirname",
+    "env",
+    "install",
+    "mkdir",
+    "mktemp",
+    "rm",
+    "touch",
+)
 CHROMIUM = {"chromium": "", "chromedriver": ""}
 APT = {"apt-get": 'echo "apt-get $*"', "sudo": 'echo sudo; shift; "$@"'}
 
@@ -180,13 +192,13 @@ def run_ci(clone, optional, programs=CHROMIUM, failing="nothing"):
     (clone.parent / "failing").write_text(failing)
     path = clone / "bin"
     path.mkdir()
-    for name in ("bash", "cp", "dirname", "env", "install", "mkdir", "mktemp", "rm", "touch"):
+    for name in STANDARD_PROGRAMS:
         (path / name).symlink_to(shutil.which(name, path=os.defpath))
     for name, script in programs.items():
         (path / name).write_text(f"#!/bin/bash\n{script}\n")
         (path / name).chmod(0o755)
     environment = {"PATH": str(path), "NOSHOW_OPTIONAL": optional, "OPENBLAS_CORETYPE": "Haswell"}
-    environment |= {"HOME": str(clone.parent), "TMPDIR": str(clone.parent)}
+    environment |= {"HOME": str(clone.parent), "TMPDIR": str(clone.parent), "SSL_CERT_FILE": "ca"}
     return subprocess.run(
         ["bash", clone / ".ci/run"], env=environment, capture_output=True, text=True
     )
@@ -233,12 +245,12 @@ def test_ci_that_has_the_noshow_file_runs_every_test_and_skips_nothing(with_data
     assert "test --all optional=" in run_ci(with_data, "true").stdout.splitlines()
 
 
-def test_ci_ends_as_a_newcomer_in_a_copy_with_the_cache_and_no_data_or_variable(with_data):
+def test_ci_runs_as_a_newcomer_too_in_a_copy_with_the_cache_and_no_data_or_preset(with_data):
     assert run_ci(with_data, "").returncode == 0
     files = "data/noshowappointments.zip donnees/KaggleV2-May-2016.csv .chiffres/cache"
-    assert [call for call in calls(with_data) if call.startswith("test")] == [
-        f"test CI=true core=Haswell {files}",
-        "test CI= core= data/* donnees/* .chiffres/cache",
+    assert sorted(call for call in calls(with_data) if call.startswith("test")) == [
+        "test CI= core= ssl=ca data/* donnees/* .chiffres/cache",
+        f"test CI=true core=Haswell ssl=ca {files}",
     ]
     assert all((with_data / name).exists() for name in files.split())
     assert list(with_data.parent.glob("tmp.*")) == []
@@ -247,6 +259,13 @@ def test_ci_ends_as_a_newcomer_in_a_copy_with_the_cache_and_no_data_or_variable(
 @pytest.mark.parametrize("command", ["build", "test"])
 def test_ci_fails_on_what_fails_only_for_a_newcomer(with_data, command):
     assert run_ci(with_data, "", failing=command).returncode == 1
+
+
+def test_ci_fails_on_a_test_that_passes_for_a_newcomer_and_shows_both_runs(with_data):
+    done = run_ci(with_data, "", failing="testtrue")
+    assert done.returncode == 1
+    assert re.search(r"(?s)test --all.*newcomer.*\nbuild.*\ntest", done.stdout)
+    assert list(with_data.parent.glob("tmp.*")) == []
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from chiffres.project.configuration import Project
 from chiffres.run.store import Store
 from cours.notebooks.formats import notebook, script
 from cours.notebooks.preamble import preamble
-from scratch import Scratch
+from scratch import Scratch, units_run
 
 CASE_STUDY = ("chapters/premier-essai.qmd", "chapters/projet.qmd", "chapters/apres.qmd")
 # The header of bzip2, in base 64, and what follows it.
@@ -105,15 +105,16 @@ def test_without_the_file_or_a_network_the_book_still_passes_and_says_so(copy_of
     assert copy_of_book.run("chiffres", "check", "--sources", *CASE_STUDY).returncode == 0
 
 
-def test_a_second_cold_run_gives_the_same_values_and_figures(book, copy_of_book):
+def test_a_second_cold_run_gives_the_same_values_and_figures(book, copy_of_book, capsys):
     """Byte for byte, on one chapter.
 
     The others have their second run already: the gate holds this machine's run against the lock,
     and test_notebooks.py holds each worksheet's run against this machine's.
     """
     chapter = "chapters/apprendre.qmd"
-    shutil.rmtree(copy_of_book.root / ".chiffres")
+    shutil.rmtree(copy_of_book.root / ".chiffres/cache")
     again = open_book(Project.find(copy_of_book.root), [chapter])
+    assert {f"{chapter} (python)", f"{chapter} (r)"} <= set(units_run(capsys))
     first, second = (
         {u.language: json.dumps(r.steps) for u, r in run.results.items() if u.chapter == chapter}
         for run in (book, again)

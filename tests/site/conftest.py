@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import threading
+from copy import copy
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -58,6 +60,13 @@ class UnderSubPath(SimpleHTTPRequestHandler):
 def site_dir(request):
     other = os.environ.get("LIVRE_SITE")
     return Path(other) if other else request.getfixturevalue("built_book")
+
+
+@pytest.fixture(scope="session")
+def on_site(site_dir):
+    """Each workshop's element in the built pages, by identifier."""
+    pages = (BeautifulSoup(p.read_text("utf-8"), "lxml") for p in site_dir.glob("chapters/*.html"))
+    return {found["id"]: copy(found) for page in pages for found in page.select(".atelier")}
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -87,12 +86,6 @@ def opened(browser, server):
     yield lambda language="Python", url=server.url + PAGE: Reader(browser, url, language)
     browser.execute_script("localStorage.clear()")
     browser.resize(1280, 900)
-
-
-@pytest.fixture(scope="module")
-def on_site(site_dir):
-    pages = (BeautifulSoup(p.read_text("utf-8"), "lxml") for p in site_dir.glob("chapters/*.html"))
-    return {found["id"]: found for page in pages for found in page.select(".atelier")}
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import median
 
 import pytest
-from bs4 import BeautifulSoup
 
 from chiffres import Project
 from cours.workshops import markup
@@ -123,9 +122,7 @@ def opened(browser):
 
 @pytest.mark.both_browsers
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_each_sample_answer_gets_its_verdict(opened, browser, server, site_dir, programs, language):
-    pages = (BeautifulSoup(p.read_text("utf-8"), "lxml") for p in site_dir.glob("chapters/*.html"))
-    on_site = {found["id"]: found for page in pages for found in page.select(".atelier")}
+def test_each_sample_answer_gets_its_verdict(opened, browser, server, on_site, programs, language):
     tries = opened(server.url, language)
     browser.execute_async_script(GATHER, "".join(map(str, on_site.values())))
     assert tries(programs[accidents.WORKSHOP][language].solution)["isRight"]
