@@ -20,7 +20,8 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("PYTEST_OUTER_URL", json.dumps(os.environ.get("NOSHOW_URL")))
 OUTER_URL = json.loads(os.environ["PYTEST_OUTER_URL"])
 # Tests never download the data: this address is a closed port on this machine.
-os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/noshowappointments.zip"
+# .ci/newcomer builds with the same one, since another would make `built_book` render again.
+os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/"
 
 # Selenium is given each browser and its driver, and must fetch neither.
 os.environ["SE_OFFLINE"] = "true"
