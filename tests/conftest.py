@@ -20,7 +20,11 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("PYTEST_OUTER_URL", json.dumps(os.environ.get("NOSHOW_URL")))
 OUTER_URL = json.loads(os.environ["PYTEST_OUTER_URL"])
 # Tests never download the data: this address is a closed port on this machine.
-os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/noshowappointments.zip"
+# .ci/newcomer builds with the same one, since another would make `built_book` render again.
+os.environ["NOSHOW_URL"] = "http://127.0.0.1:9/"
+
+# Selenium is given each browser and its driver, and must fetch neither.
+os.environ["SE_OFFLINE"] = "true"
 
 # Each scratch project would leave its checkpoints in memory.
 os.environ["CHIFFRES_RESIDENT"] = "no"
@@ -42,30 +46,42 @@ LONGEST_FIRST = [
     "course/test_notebooks.py",
     "course/test_book.py",
     "course/test_slips.py",
+    "site/test_pages.py",
+    "site/test_workshops_runs.py",
     "tool/test_page_by_page.py",
     "tool/test_against_stock.py",
-    "tool/test_resuming.py",
-    "tool/test_cache.py",
-    "tool/test_project.py",
-    "tool/test_publishing.py",
-    "tool/test_render.py",
-    "tool/test_inputs.py",
-    "site/test_pages.py",
     "site/test_workshops.py",
+    "tool/test_project.py",
+    "course/test_mutations.py",
+    "tool/test_resuming.py",
     "site/test_interactive.py",
     "site/test_pages_controls.py",
+    "tool/test_cache.py",
+    "tool/test_inputs.py",
+    "tool/test_render.py",
     "site/test_progress.py",
+    "site/test_state.py",
     "site/test_origins.py",
+    "tool/test_publishing.py",
+    "tool/test_failures.py",
+    "tool/test_file_programs.py",
+    "tool/test_machines.py",
     "site/test_desk.py",
     "site/test_slides.py",
-    "course/test_mutations.py",
+    "site/test_drills.py",
     "tool/test_cells.py",
-    "tool/test_failures.py",
     "tool/test_adoption.py",
     "tool/test_rereading.py",
     "tool/test_merging.py",
     "tool/test_other_books.py",
 ]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Other libraries that test files import set variables too, as Polars does."""
+    with no_new_variables():
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -80,6 +96,13 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("needs_cache") and (reason := why_untraced()):
         pytest.skip(f"needs the cache, and {reason}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def answers_for_small_projects(request):
+    # Asked for here, since selection.py takes a test with this fixture for one that makes a project.
+    own = request.getfixturevalue("tmp_path_factory").getbasetemp()
+    Scratch.answers = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "answers"
 
 
 @pytest.fixture(scope="session")

@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import threading
+from copy import copy
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -36,9 +38,6 @@ CHROMIUM_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 
-# Selenium is given each browser and its driver, and must fetch neither.
-os.environ["SE_OFFLINE"] = "true"
-
 
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_browsers"):
@@ -61,6 +60,13 @@ class UnderSubPath(SimpleHTTPRequestHandler):
 def site_dir(request):
     other = os.environ.get("LIVRE_SITE")
     return Path(other) if other else request.getfixturevalue("built_book")
+
+
+@pytest.fixture(scope="session")
+def on_site(site_dir):
+    """Each workshop's element in the built pages, by identifier."""
+    pages = (BeautifulSoup(p.read_text("utf-8"), "lxml") for p in site_dir.glob("chapters/*.html"))
+    return {found["id"]: copy(found) for page in pages for found in page.select(".atelier")}
 
 
 @pytest.fixture(scope="session")
@@ -98,7 +104,10 @@ def browser(request):
 
     It is Firefox. A test marked `both_browsers` runs again with Chromium.
     """
-    return request.getfixturevalue(getattr(request, "param", "firefox"))
+    driver = request.getfixturevalue(getattr(request, "param", "firefox"))
+    yield driver
+    # A page that stays open takes processor time from the tests that follow.
+    driver.get("about:blank")
 
 
 class Reader:

@@ -89,4 +89,5 @@ class Versions:
             answer = subprocess.run(command, cwd=self.project.root, capture_output=True, text=True)
             return answer.stdout.splitlines()
 
-        return self.project.memos.remembered("R's libraries", inputs, ask)
+        # An editor and a terminal may take turns, each with its own variables.
+        return self.project.memos.remembered("R's libraries", inputs, ask, capacity=4)
