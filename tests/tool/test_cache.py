@@ -89,12 +89,23 @@ def test_a_new_file_reruns_the_code_that_looked_for_it(create):
 
 def test_one_chapter_runs_only_what_it_needs(create, capsys):
     files = {
-        "index.qmd": "{{< val b.x >}}",
+        "index.qmd": "{{< val b.x >}} {{< val arbre.y >}}",
         "b.qmd": py("record('b.x', len('a'))"),
         "c.qmd": py("1 / 0"),
+        "d.qmd": py("#| record: [arbre.y = y]\ny = len('ab')"),
     }
     assert create(files).book("index.qmd").faults == []
-    assert ran(capsys) == {"b.qmd (python)"}
+    assert ran(capsys) == {"b.qmd (python)", "d.qmd (python)"}
+
+
+def test_one_chapter_finds_a_name_that_another_computes(create):
+    files = {
+        "index.qmd": "{{< val auc >}}",
+        "b.qmd": py("columns = ['auc']"),
+        "c.qmd": py("record('AUC'.lower(), len('a'))"),
+    }
+    book = create(files).book("index.qmd")
+    assert (book.faults, book.values.get("auc").value) == ([], 1)
 
 
 @pytest.mark.parametrize(

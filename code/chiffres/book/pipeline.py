@@ -1,6 +1,5 @@
 """From a project to a book: parse the chapters, run what is stale, join quotes to values."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -121,6 +120,12 @@ def _names_needed(book: Book) -> Iterator[str]:
             yield from names_in(mark.attributes.get("if", ""))
 
 
+def _declared_stems(chapter: Chapter) -> set[str]:
+    """Its prefix, and the first part of each name in its `record` options."""
+    names = (absolute(item.name, chapter.prefix) for c in chapter.chunks for item in c.records)
+    return {chapter.prefix, *(name.partition(".")[0] for name in names)}
+
+
 def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
     """The units that may record a name which the chosen chapters use."""
     recorded: dict[str, set[str]] = {name: set() for name in book.values.by_name}
@@ -131,14 +136,10 @@ def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
     needed = set(_names_needed(book))
     # A chapter's two units go together: the stale one may hold the value that is shown.
     chapters = {chapter for name in needed for chapter in recorded.get(name, ())}
+    # A name that no result holds is sought in the chapters that declare its first part, or in all.
     for stem in {name.partition(".")[0] for name in needed - set(recorded)}:
-        opening = re.compile(rf"""["']{re.escape(stem)}[.'"]""")
-        likely = {chapter.name for chapter in book.all_chapters if chapter.prefix == stem} | {
-            unit.chapter
-            for unit in book.units
-            if any(opening.search(f"{s.code}{s.request.get('record')}") for s in unit.steps)
-        }
-        chapters |= likely or {unit.chapter for unit in book.units}
+        declaring = [c for c in book.all_chapters if stem in _declared_stems(c)]
+        chapters |= {chapter.name for chapter in declaring or book.all_chapters}
     return [unit for unit in book.units if unit.chapter in chapters or unit in own]
 
 
