@@ -5,6 +5,21 @@ local({
   grey <- "#6b7280"
   palette <- c("#0072b2", "#d55e00", "#009e73", "#b05a93", "#c98a00", "#56b4e9", ink)
 
+  # R gets the environment's fonts alone, and Open Sans unless it names another. rpart.plot places
+  # its boxes by the width of their words, so the machine's own fonts would change the lock.
+  folder <- normalizePath(file.path(R.home(), "..", "..", "fonts"))
+  fonts <- tempfile(fileext = ".conf")
+  writeLines(con = fonts, c(
+    "<fontconfig>",
+    sprintf("<dir>%s</dir>", xfun::html_escape(folder)),
+    '<cachedir prefix="xdg">fontconfig</cachedir>',
+    '<match><edit name="family" mode="append">',
+    "<string>Open Sans</string><string>DejaVu Sans</string>",
+    "</edit></match>",
+    "</fontconfig>"
+  ))
+  Sys.setenv(FONTCONFIG_FILE = fonts)
+
   setHook(packageEvent("ggplot2", "onLoad"), function(...) {
     transparent <- ggplot2::element_rect(fill = NA, colour = NA)
     ggplot2::theme_set(

@@ -1,6 +1,8 @@
 """A figure shows its reader's numbers, agrees with the sentences that cite it, and fits a phone."""
 
+import os
 import re
+import subprocess
 from dataclasses import replace
 
 from chiffres.book.outputs import drawn_texts
@@ -129,3 +131,19 @@ def test_the_case_study_hands_its_figures_aggregates_and_never_rows(book):
         if event["type"] == "variables"
     ]
     assert handed and longest(handed) <= MOST_AGGREGATES
+
+
+def test_r_measures_words_alike_whatever_fonts_the_machine_prefers(pytestconfig, tmp_path):
+    def width(font, setup):
+        (tmp_path / "fontconfig").mkdir(exist_ok=True)
+        edit = f'<edit name="family" mode="prepend" binding="strong"><string>{font}</string></edit>'
+        settings = f"<fontconfig><match>{edit}</match></fontconfig>"
+        (tmp_path / "fontconfig/fonts.conf").write_text(settings)
+        code = f'svg(tempfile()); {setup}; plot.new(); cat(strwidth("absences", "inches"))'
+        variables = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+        command = ["Rscript", "-e", code]
+        return float(subprocess.check_output(command, cwd=pytestconfig.rootpath, env=variables))
+
+    theme = 'source("R/theme.R")'
+    assert width("Ubuntu", "x <- 1") != width("Source Code Pro", "x <- 1")
+    assert width("Ubuntu", theme) == width("Source Code Pro", theme)
