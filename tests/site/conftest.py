@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -150,7 +151,9 @@ class Reader:
         return self.browser.switch_to.active_element
 
     def until(self, condition):
-        return WebDriverWait(self.browser, 10, 0.05).until(lambda _: condition())
+        # The page may replace an element while the condition reads it.
+        ignored = [StaleElementReferenceException]
+        return WebDriverWait(self.browser, 10, 0.05, ignored).until(lambda _: condition())
 
     def search(self, words):
         self.one("#chercher").click()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,11 +17,18 @@ from scratch import Scratch
 STORED = Path(__file__).parent / "format-2"
 RESULT = "chiffres-results/b.python.json"
 OLD_LOCK = (STORED / "chiffres.lock").read_text()
+# Format 2 locked the box of R's legend, whose width is that of its words. It was stored with these.
+FONTS = f"""<fontconfig><dir>{sys.prefix}/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir>
+<match><edit name="family" mode="append"><string>Open Sans</string></edit></match></fontconfig>"""
 
 
 @pytest.fixture(scope="module")
 def copy(tmp_path_factory):
-    return Scratch(tmp_path_factory.mktemp("ancien"))
+    fonts = tmp_path_factory.mktemp("polices") / "fonts.conf"
+    fonts.write_text(FONTS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FONTCONFIG_FILE", str(fonts))
+        yield Scratch(tmp_path_factory.mktemp("ancien"))
 
 
 @pytest.fixture

@@ -147,9 +147,9 @@ def test_a_quote_in_code_is_refused_with_its_replacement(tmp_path):
     page = "---\ngiven:\n  appel.cout: 2\n---\n" + py("cout = {{< val appel.cout >}}\ncout")
     scratch = Scratch.create(tmp_path, {"a.qmd": page})
     (finding,) = scratch.findings("source")
-    assert finding.fix.endswith("#| given: [appel.cout = cout]")
+    assert finding.fix.endswith("#| given: [appel.cout = NUMBER]")
     scratch.replace(
-        "a.qmd", "cout = {{< val appel.cout >}}", "#| given: [appel.cout = cout]\ncout = 2"
+        "a.qmd", "cout = {{< val appel.cout >}}", "#| given: [appel.cout = 2]\ncout = 2"
     )
     assert messages(scratch) == []
 
