@@ -329,17 +329,19 @@ def test_the_first_edit_to_the_last_chunk_resumes_though_the_chunks_before_are_s
     assert outcome(project, capsys)[1]
 
 
-def test_one_long_wait_counts_for_more_than_two_short_ones_in_the_same_memory(tmp_path):
-    units = [("long", 30, 600), ("short", 16, 300), ("other", 17, 300)]
-    sizes = {keeper.Held(0, tmp_path, unit, seconds, 1): size for unit, seconds, size in units}
-    assert keeper.least_wanted(sizes).unit == "short"
+def test_a_units_only_checkpoint_outlives_one_that_spares_little_beyond_the_one_before(tmp_path):
+    early = keeper.Held(0, tmp_path, "long", 60, share_of_edits=0.9)
+    late = keeper.Held(0, tmp_path, "long", 61, share_of_edits=0.5)
+    only = keeper.Held(0, tmp_path, "short", 20, share_of_edits=0.5)
+    assert keeper.least_wanted([early, late, only]) == late
+    assert keeper.least_wanted([early, only]) == only
 
 
 def test_the_chapter_being_edited_keeps_its_checkpoints_beside_a_longer_one_edited_before(tmp_path):
-    sizes = {}
+    held = []
     for unit, seconds, age in [("long.py", 90, 60), ("long.r", 50, 50), ("py", 1, 9), ("r", 1, 0)]:
         (folder := tmp_path / unit).mkdir()
         (folder / keeper.BEFORE_THE_EDIT).touch()
         os.utime(folder, (time.time() - age,) * 2)
-        sizes[keeper.Held(0, folder, unit, seconds, 1)] = 500_000_000
-    assert keeper.least_wanted(sizes).unit == "long.r"
+        held.append(keeper.Held(0, folder, unit, seconds, 1))
+    assert keeper.least_wanted(held).unit == "long.r"

@@ -70,11 +70,14 @@ def worth(held: Held, all_held: list[Held]) -> float:
     return spared / (HALF_WORTH_SECONDS + _age(held.folder))
 
 
-def least_wanted(sizes: dict[Held, int]) -> Held:
-    """The checkpoint worth least for its size. The two just before the latest edits go last."""
-    edited = (held for held in sizes if (held.folder / BEFORE_THE_EDIT).exists())
+def least_wanted(all_held: list[Held]) -> Held:
+    """The checkpoint worth least. The two just before the latest edits go last.
+
+    Size does not count: the slowest chapters have the largest checkpoints, and would lose them.
+    """
+    edited = (held for held in all_held if (held.folder / BEFORE_THE_EDIT).exists())
     latest = sorted(edited, key=lambda held: _age(held.folder))[:2]
-    return min(sizes, key=lambda held: (held in latest, worth(held, [*sizes]) / (sizes[held] + 1)))
+    return min(all_held, key=lambda held: (held in latest, worth(held, all_held)))
 
 
 class Keeper:
@@ -135,10 +138,10 @@ class Keeper:
         if not self._is_active():
             return
         while connections := {held: connection for connection, held in self.held.items() if held}:
-            sizes = {held: memory_of(held.pid) for held in connections}
-            if sum(sizes.values()) + memory_of(os.getpid()) <= MAX_BYTES:
+            processes = [os.getpid(), *(held.pid for held in connections)]
+            if sum(map(memory_of, processes)) <= MAX_BYTES:
                 return
-            self._drop(connections[least_wanted(sizes)])
+            self._drop(connections[least_wanted(list(connections))])
             time.sleep(0.05)
 
     def _is_active(self) -> bool:
