@@ -43,10 +43,15 @@ class Versions:
 
     @cached_property
     def _distributions(self) -> dict[str, list[str]]:
-        from importlib.metadata import packages_distributions
+        """For each top-level module, the distributions that install it."""
 
-        sys.path.extend(folder for folder in self.project.import_path if folder not in sys.path)
-        return dict(packages_distributions())
+        def read() -> dict[str, list[str]]:
+            from importlib.metadata import packages_distributions
+
+            sys.path.extend(folder for folder in self.project.import_path if folder not in sys.path)
+            return dict(packages_distributions())
+
+        return self.project.memos.remembered("distributions", self._python_versions, read)
 
     @cached_property
     def _python_versions(self) -> dict[str, str]:
