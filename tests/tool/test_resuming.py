@@ -300,6 +300,7 @@ def test_the_keeper_drops_what_spares_least_past_its_memory_and_all_when_idle(
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(keeper, "MAX_BYTES", keeper.memory_of(os.getpid()) + 320_000_000)
     monkeypatch.setattr(keeper, "TICK_SECONDS", 0.05)
+    monkeypatch.setattr(keeper, "MEASURE_SECONDS", 0.5)
     (tmp_path / "token").touch()
     door = socket.create_server("keeper", family=socket.AF_UNIX)
     holders = {}

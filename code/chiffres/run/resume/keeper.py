@@ -20,6 +20,8 @@ SOCKET, BEFORE_THE_EDIT = "keeper", "before-the-edit"
 MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = 30 * 60
 TICK_SECONDS = 1
+# Measuring 2 GB of checkpoints takes a tenth of a second, which the kernels would otherwise have.
+MEASURE_SECONDS = 5
 # A checkpoint unused for this long is worth half. A build takes less, and runs long units first.
 HALF_WORTH_SECONDS = 10 * 60
 # Time for a driver to lock a home that it has just made, or to leave its first checkpoint.
@@ -82,14 +84,10 @@ def least_wanted(all_held: list[Held]) -> Held:
 
 class Keeper:
     def __init__(self, listener: socket.socket, folder: Path, token: Path) -> None:
-        self.listener, self.folder, self.token, self.name = (
-            listener,
-            folder,
-            token,
-            token.read_bytes(),
-        )
+        self.listener, self.folder, self.token = listener, folder, token
+        self.name = token.read_bytes()
         self.held: dict[socket.socket, Held | None] = {}
-        self.last_heard = time.monotonic()
+        self.last_heard = self.last_measured = time.monotonic()
 
     def run(self) -> None:
         while self._is_needed():
@@ -97,7 +95,10 @@ class Keeper:
             for connection, held in list(self.held.items()):
                 if held and _age(held.folder) > IDLE_SECONDS:
                     self._drop(connection)
-            self._fit_in_memory()
+            if any(_is_in_use(home) for home in self._homes()):
+                self.last_heard = time.monotonic()
+            if self._is_time_to_measure():
+                self._fit_in_memory()
             self._delete_unused_homes(GRACE_SECONDS)
         self.listener.close()
         for connection in list(self.held):
@@ -133,21 +134,19 @@ class Keeper:
         if held := self.held.pop(connection):
             shutil.rmtree(held.folder, ignore_errors=True)
 
+    def _is_time_to_measure(self) -> bool:
+        """Sizes change only while a kernel runs, and as it ends."""
+        may_have_changed = self.last_measured < self.last_heard + GRACE_SECONDS
+        return may_have_changed and time.monotonic() - self.last_measured >= MEASURE_SECONDS
+
     def _fit_in_memory(self) -> None:
-        # Sizes change only while a kernel runs, and reading them takes time.
-        if not self._is_active():
-            return
+        self.last_measured = time.monotonic()
         while connections := {held: connection for connection, held in self.held.items() if held}:
             processes = [os.getpid(), *(held.pid for held in connections)]
             if sum(map(memory_of, processes)) <= MAX_BYTES:
                 return
             self._drop(connections[least_wanted(list(connections))])
             time.sleep(0.05)
-
-    def _is_active(self) -> bool:
-        if any(_is_in_use(home) for home in self._homes()):
-            self.last_heard = time.monotonic()
-        return time.monotonic() - self.last_heard < GRACE_SECONDS
 
     def _homes(self) -> list[Path]:
         return [path for path in self.folder.glob("*") if path.is_dir()]
