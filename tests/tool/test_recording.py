@@ -143,6 +143,12 @@ def test_a_slip_in_these_options_is_named(tmp_path, page, message):
     assert message in found
 
 
+def test_a_recorded_literal_is_shown_with_the_option_that_the_author_wrote(tmp_path):
+    scratch = Scratch.create(tmp_path, {"a.qmd": py("x = 0.886", record="[x]")})
+    (finding,) = scratch.findings("typed")
+    assert finding.context[0] == "#| record: x"
+
+
 def test_a_quote_in_code_is_refused_with_its_replacement(tmp_path):
     page = "---\ngiven:\n  appel.cout: 2\n---\n" + py("cout = {{< val appel.cout >}}\ncout")
     scratch = Scratch.create(tmp_path, {"a.qmd": page})

@@ -27,6 +27,8 @@ class Code:
     first: int
     # How many characters stand before each of its lines in the source, as in a list.
     indent: int = 0
+    # If the tool wrote the text: the option that it stands for, which a finding shows.
+    option: str = ""
 
     def place(self, line: int = 1, col: int = 1) -> Place:
         """The place in the source of this line and column of the text, both counted from 1."""

@@ -48,7 +48,8 @@ def _inline_code(quote: Quote) -> Code:
 def _recording(item: Declared, language: str) -> Code:
     """The call to `record` that an item of `#| record:` stands for."""
     text = f'record("", {item.expression})'
-    return Code(language, text, Source([(text, item.place.file, item.place.line)]), 0)
+    source = Source([(text, item.place.file, item.place.line)])
+    return Code(language, text, source, 0, option=f"#| record: {item.expression}")
 
 
 def _steps(chapter: Chapter, language: str) -> Iterator[tuple[Code, str, Chunk | Quote]]:

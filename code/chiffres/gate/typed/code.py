@@ -152,8 +152,9 @@ def _literal_as_result(use: Use, leaves: list[Leaf]) -> Finding:
         message = "this inline code is a typed number"
     elif use.verb not in ("recorded", "formatted"):
         fix = 'compute it, show its code, or put the chunk in ::: {.example reason="…"}'
-    context = [_line(use.code, use.start)]
+    line = _line(use.code, use.start)
+    context = [use.code.option or line]
     if (origin.file, origin.line) != (place.file, place.line):
         context.append(f"typed at {origin}: {_line(leaf.code, leaf.node.start)}")
-    literals = Typed(", ".join(each.node.text for each in leaves), context[0], "", "literal")
+    literals = Typed(", ".join(each.node.text for each in leaves), line, "", "literal")
     return Finding(place, "typed", message, fix, tuple(context), literals)
