@@ -114,6 +114,11 @@ def test_bad_input_is_refused_with_its_place_and_cause(create, files, config, pl
     assert lines[0].startswith(place) and cause in lines[0], check.stdout
 
 
+def test_a_tab_in_yaml_is_named_as_the_cause(create):
+    (fault,) = create({"index.qmd": "---\ntitle: Été\nexecute:\n\techo: true\n---\n"}).book().faults
+    assert fault.place.line == 4 and "not with a tab" in fault.fix
+
+
 def test_r_that_prints_without_end_is_stopped_at_the_limit(create):
     (fault,) = (
         create({"index.qmd": r("repeat cat(strrep('x', 80), '\\n')", timeout=60)}).book().faults

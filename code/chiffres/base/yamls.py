@@ -37,6 +37,8 @@ def load_yaml(text: str, start: Place) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         place = Place(start.file, start.line + mark.line, start.col) if mark else start
         fix = "put text that holds ': ' or starts with '{' or '[' in single quotes, or after >-"
+        if mark and text[mark.index : mark.index + 1] == "\t":
+            fix = "indent with spaces, and not with a tab"
         raise BookError(place, f"bad YAML: {getattr(error, 'problem', error)}", fix) from None
     if data is not None and not isinstance(data, dict):
         raise BookError(start, "expected YAML lines of the form 'key: value'")
