@@ -239,5 +239,14 @@ def test_a_numpy_that_warns_of_unknown_features_is_given_none(name, off):
     subprocess.run(command, env=processor.variables_for(name, "2.6.0"), check=True)
 
 
+def test_accents_in_a_path_and_a_title_work_under_a_locale_that_is_not_utf_8(tmp_path):
+    page = "---\ntitle: Été\n---\n" + py("record('élèves', len('ab'))") + "{{< val élèves >}}\n"
+    project = Scratch.create(tmp_path / "un été", {"index.qmd": page})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    accepted = project.run("chiffres", "accept", **ascii_only)
+    assert accepted.returncode == 0, accepted.stdout
+    assert '"élèves int": "2"' in project.read("chiffres.lock")
+
+
 def test_the_version_is_printed():
     assert subprocess.check_output([*CHIFFRES, "--version"], text=True).startswith("chiffres 0.")

@@ -36,6 +36,9 @@ class Commands(click.Group):
     """Turns the errors of any command into findings."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Quarto reads and writes UTF-8, file names included, whatever the locale.
+        if sys.getfilesystemencoding() != "utf-8":
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
         # As Ctrl-C does, so that kernels are shut down on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         # A book is many small objects that all stay in use, and looking for garbage is slow.
