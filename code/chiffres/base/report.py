@@ -26,6 +26,8 @@ def say(message: str) -> None:
 
 @dataclass
 class Report:
+    """What a check found. Any finding fails it, and a notice does not."""
+
     findings: list[Finding] = field(default_factory=list)
     notices: list[Finding] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
@@ -61,6 +63,7 @@ def _counted(count: int, name: str) -> str:
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
+    """Each finding once: by the rank of its kind, then by priority, then by place."""
     return sorted(set(findings), key=lambda f: (RANKS.get(f.kind, 0), -f.priority, f))
 
 

@@ -53,6 +53,7 @@ class Book:
 
     @cached_property
     def passages(self) -> list[Passage]:
+        """Those of the chapters to check, in reading order."""
         return [passage for chapter in self.chapters for passage in chapter.passages]
 
     @cached_property

@@ -8,6 +8,7 @@ from chiffres.parse.names import names_in
 
 
 def explain(name: str, book: Book) -> Iterator[str]:
+    """The lines that `chiffres explain` prints. Raises BookError if no value has this name."""
     values = [*book.values.by_name.get(name, {}).values()]
     values += [
         value

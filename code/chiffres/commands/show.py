@@ -42,6 +42,7 @@ def _cell(chunk_number: int, chapter: Chapter, book: Book, source: str) -> Itera
 
 
 def show(chapter: Chapter, book: Book) -> str:
+    """The text that `chiffres show` prints. It writes the chapter's figures under FIGURES."""
     layout, texts, number = next(iter(weave(chapter, book).values())), [], 0
     for piece in layout["pieces"]:
         if isinstance(piece, str):

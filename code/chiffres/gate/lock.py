@@ -53,6 +53,8 @@ class Entry:
 
 @dataclass
 class Lock:
+    """The lock in memory, whichever format it was read from."""
+
     entries: dict[str, Entry] = field(default_factory=dict)
     # Formats 1 and 2 did not tie texts to paragraphs: they listed one for each key, or two after a
     # merge. A paragraph with an empty version uses these, until the whole book is accepted.

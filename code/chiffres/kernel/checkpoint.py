@@ -71,6 +71,8 @@ def _end_font_thread() -> None:
 
 
 class Checkpoints:
+    """The kernel's side of its checkpoints. run/resume/checkpoints.py is the driver's."""
+
     def __init__(self, environment: dict[str, str], on_resume: Callable[[], None]) -> None:
         self._environment, self._on_resume = environment, on_resume
         self._scratch = tempfile.gettempdir()

@@ -115,6 +115,8 @@ class _App(IPKernelApp):
 
 
 class Jupyter:
+    """One IPython kernel, which runs code in the calling thread. Make one for each process."""
+
     def __init__(self) -> None:
         # The default loop's epoll would be shared with every fork.
         loop = asyncio.SelectorEventLoop(selectors.PollSelector())

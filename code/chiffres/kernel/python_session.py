@@ -29,6 +29,8 @@ MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
 
 class PythonSession(Session):
+    """Answers the driver's requests for a Python unit: see protocol.py."""
+
     def __init__(self, jupyter: Jupyter, settings: dict[str, Any]) -> None:
         sys.path[:0] = settings["path"]
         super().__init__(settings)
@@ -69,6 +71,7 @@ class PythonSession(Session):
         emit_value(name, value, self._current_line(), tolerance, differs, format)
 
     def record_listed(self, items: list[list[str]]) -> None:
+        """Records each name and expression of a `record` option, and stops at the first error."""
         for name, expression in items:
             try:
                 emit_value(name, self._evaluate(expression), 0)

@@ -35,6 +35,8 @@ def _from_r(value: object) -> object:
 
 
 class RSession(Session):
+    """Answers the driver's requests for an R unit: see protocol.py."""
+
     def __init__(self, settings: dict[str, Any]) -> None:
         super().__init__(settings)
         self.directory = settings["directory"]

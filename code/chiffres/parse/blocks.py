@@ -88,6 +88,7 @@ class Chunk:
 
     @property
     def label(self) -> str:
+        """Its `label` option, or ""."""
         return str(self.written.get("label", ""))
 
     @property

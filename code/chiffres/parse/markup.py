@@ -133,10 +133,12 @@ class Located:
 
     @property
     def text(self) -> str:
+        """The span as it is written in the source."""
         return self.passage.text[self.start : self.end]
 
     @property
     def place(self) -> Place:
+        """The file, line and column where it starts."""
         return self.passage.locate(self.start)
 
     @property

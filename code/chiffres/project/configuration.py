@@ -36,6 +36,19 @@ SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
 }
 
 
+def _is_valid(setting: str, value: Any) -> bool:
+    types, keys, _ = SETTINGS[setting]
+    if not (value and isinstance(value, types)) or (keys and not set(value) <= set(keys)):
+        return False
+    if setting == "jobs":
+        return bool(value >= 1)
+    if setting == "readings":
+        return value in ("both", "python")
+    if isinstance(value, dict) and setting != "hooks":
+        return all(isinstance(text, str) for text in value.values())
+    return True
+
+
 @dataclass(frozen=True)
 class Project:
     """A Quarto project. The `prepare` and `rendered` hooks are given one.
@@ -60,6 +73,7 @@ class Project:
         raise BookError(Place("_quarto.yml"), "not in a Quarto project", "run: chiffres init")
 
     def read_yaml(self, name: str) -> dict[str, Any]:
+        """The mapping in this file of the project. Raises BookError if it is not one."""
         return load_yaml(read_text(self.root, name), Place(name))
 
     @cached_property
@@ -68,6 +82,7 @@ class Project:
 
     @cached_property
     def memos(self) -> Memos:
+        """Where a hook keeps its work between commands."""
         return Memos(self.state_dir / "memos")
 
     @cached_property
@@ -76,6 +91,7 @@ class Project:
 
     @cached_property
     def config(self) -> dict[str, Any]:
+        """The whole configuration, as Quarto resolves it with its profiles."""
         # Read here first, for a message that names the line.
         written = self.read_yaml(self.config_file)
         return dict(self.quarto.project["config"]) if self.with_quarto else written
@@ -135,6 +151,7 @@ class Project:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
+        """The `chiffres:` section. Raises BookError on an unknown key or a bad value."""
         for key, value in self.section("chiffres").items():
             if key == "watch":
                 message = "the setting 'watch' was removed: chiffres sees what a render reads"
@@ -142,24 +159,14 @@ class Project:
             if key not in SETTINGS:
                 message = f"unknown chiffres setting '{key}'{suggestion(key, SETTINGS)}"
                 raise BookError(self.place_of(key), message)
-            types, keys, expected = SETTINGS[key]
-            is_map = isinstance(value, dict)
-            if (
-                not (value and isinstance(value, types))
-                or (key == "jobs" and value < 1)
-                or (key == "readings" and value not in ("both", "python"))
-                or (keys and not set(value) <= set(keys))
-                or (
-                    is_map
-                    and key != "hooks"
-                    and not all(isinstance(v, str) for v in value.values())
-                )
-            ):
+            if not _is_valid(key, value):
+                expected = SETTINGS[key][2]
                 raise BookError(self.place_of(f"{key}:"), f"the setting '{key}' takes {expected}")
         return self.section("chiffres")
 
     @cached_property
     def variables(self) -> dict[str, Any]:
+        """What `{{< var >}}` reads."""
         files = sorted(self.root.glob("_variables.y*ml"), reverse=True)
         return self.read_yaml(files[0].name) if files else {}
 
@@ -173,6 +180,7 @@ class Project:
 
     @property
     def lang(self) -> str:
+        """The language of the prose and of its numbers, as "fr". It is "en" by default."""
         return str(self.config.get("lang", "en"))
 
     @property
@@ -181,15 +189,18 @@ class Project:
 
     @property
     def formats(self) -> list[str]:
+        """The names of the project's formats, as ["html", "typst"]."""
         formats = self.config.get("format") or "html"
         return [formats] if isinstance(formats, str) else list(formats)
 
     @property
     def output_dir(self) -> Path:
+        """Where Quarto writes the pages: the root, unless `output-dir` is set."""
         return self.root / str(self.section("project").get("output-dir", "."))
 
     @property
     def state_dir(self) -> Path:
+        """The folder of the cache and the memos. It is not committed, and may be deleted."""
         return self.root / STATE_DIR
 
     @property
@@ -199,10 +210,12 @@ class Project:
 
     @property
     def missing_data(self) -> list[str]:
+        """The optional data files that this machine lacks."""
         return [name for name in self.optional_data if not (self.root / name).exists()]
 
     @property
     def import_path(self) -> list[str]:
+        """The folders of the `path` setting, as absolute paths."""
         return [str((self.root / name).resolve()) for name in strings_in(self.settings.get("path"))]
 
     @cached_property
@@ -212,6 +225,7 @@ class Project:
         return names if self.is_book else sorted(names)
 
     def working_dir(self, chapter: str) -> str:
+        """The folder in which this chapter's code runs, from the root."""
         in_root = self.section("project").get("execute-dir") == "project"
         return "." if in_root else Path(chapter).parent.as_posix()
 

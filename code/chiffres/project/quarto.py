@@ -31,14 +31,15 @@ KEPT = {
 }
 # Our cache does the job of these, or they change nothing that a reader sees.
 NO_EFFECT = ("cache", "freeze", "daemon", "daemon-restart", "debug", "engine", "ipynb-filters")
-NO_EFFECT_ON_CHUNKS = ("title", "subtitle", "description", "abstract", "author", "date", "given")
-NO_EFFECT_ON_CHUNKS += ("prefix",)  # type: ignore[assignment]
+TITLE_BLOCK = ("title", "subtitle", "description", "abstract", "author", "date")
+NO_EFFECT_ON_CHUNKS = (*TITLE_BLOCK, "given", "prefix")
 MEMO_SLOT, KEPT_ANSWERS = "Quarto's answers", 64
 # The engine calls Quarto's own Jupyter and knitr code, whose shape may change with a minor version.
 LAST_TRIED = (1, 10)
 
 
 def trimmed(format: dict[str, Any]) -> Format:
+    """A format as Quarto gives it, without the options on which no chunk can depend."""
     kept = {
         section: {key: format[section][key] for key in keys if key in format[section]}
         for section, keys in KEPT.items()
@@ -50,7 +51,7 @@ def trimmed(format: dict[str, Any]) -> Format:
 
 
 def pages_in(root: Path) -> Iterator[str]:
-    """Those that Quarto may render."""
+    """The names of the files under this folder that Quarto may render."""
     for folder, folders, names in root.walk():
         folders[:] = [f for f in folders if f[0] not in "._" and f not in SKIPPED_FOLDERS]
         for path in (folder / name for name in names if name[0] not in "._"):
@@ -78,6 +79,7 @@ class Invocation:
 
     @classmethod
     def current(cls) -> "Invocation":
+        """The command of this render. Outside a render, every field has its default."""
         if not (text := os.environ.get("CHIFFRES_QUARTO")):
             return cls()
         folder, command, *arguments = json.loads(text)
@@ -98,6 +100,8 @@ class Invocation:
 
 
 class Quarto:
+    """Quarto's answers about one project. Any of them raises BookError if Quarto refuses it."""
+
     def __init__(self, root: Path, config_file: str, memos: Memos) -> None:
         self.root, self.config_file, self.memos = root, config_file, memos
         self._formats: dict[str, dict[str, Format]] = {}
@@ -110,6 +114,7 @@ class Quarto:
 
     @cached_property
     def share(self) -> Path:
+        """The folder of Quarto's own resources, which holds its R and Jupyter code."""
         if folder := os.environ.get("QUARTO_SHARE_PATH"):
             return Path(folder)
         paths = self._remembered([], lambda: self._run(self.config_file, "--paths").splitlines())

@@ -15,15 +15,22 @@ from chiffres.project.configuration import Project
 
 
 def canonical(distribution: str) -> str:
+    """A Python distribution's name as pip compares it: `Foo_Bar` is `foo-bar`."""
     return re.sub(r"[-_.]+", "-", distribution).lower()
 
 
 class Versions:
+    """The versions installed on this machine, found without loading any package.
+
+    Example: `Versions(project).version("r:ranger")`.
+    """
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self._r_versions: dict[str, str] = {}
 
     def version(self, package: str) -> str:
+        """The version of a package, as "numpy" or "r:ranger", or else "absent"."""
         if not package.startswith("r:"):
             return self._python_versions.get(package, "absent")
         if package not in self._r_versions:

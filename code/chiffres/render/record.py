@@ -73,10 +73,12 @@ class Record:
             self.made_from, self.files = {}, {}
 
     def save_outputs(self) -> None:
+        """Writes the record's file in the output folder."""
         stored = {"made_from": self.made_from, "files": self.files}
         write_if_changed(self.folder / OUTPUTS_FILE, json.dumps(stored, indent=1, sort_keys=True))
 
     def save_renders(self) -> None:
+        """Writes the traced renders. They hold until the output folder's file changes."""
         stored = {"output": file_digest(self.folder / OUTPUTS_FILE), "renders": self.renders}
         write_if_changed(self.project.state_dir / RENDERS_FILE, json.dumps(stored, default=vars))
 

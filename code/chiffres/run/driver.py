@@ -62,6 +62,7 @@ class Kernel:
         return withholding_the_session(tool_environment(environment)) | private
 
     def start(self, folder: Path, environment: dict[str, str]) -> None:
+        """Starts a new kernel, traced, with `folder` as its working folder."""
         self.scratch.mkdir()
         connection, parent_pipe = self._theirs
         descriptors = connection.fileno(), parent_pipe.fileno()
@@ -95,6 +96,7 @@ class Kernel:
         return True
 
     def close(self) -> None:
+        """Kills the kernel and all that it started, but not its checkpoints."""
         if self.pid:
             with suppress(ProcessLookupError, PermissionError):
                 # The kernel leads a process group, which holds whatever its chunks started.
@@ -120,6 +122,7 @@ class Kernel:
         return list(json.loads(json.dumps(answer)))
 
     def events(self, method: str, request: object = None) -> list[Event]:
+        """As `messages`, but only the events among them."""
         return [m["content"] for m in self.messages(method, request) if m["msg_type"] == EVENT]
 
     def report(self) -> KernelReport:
@@ -173,6 +176,7 @@ class Kernel:
         return dict(message)
 
     def check_limits(self) -> None:
+        """Raises BookError if the run was interrupted, is out of time or printed too much."""
         if self.stop.is_set():
             raise self.fault("interrupted")
         if time.monotonic() > self.deadline:

@@ -81,6 +81,8 @@ class Entry:
 
 
 class Store:
+    """The cached and the committed results of one project, as one command sees them."""
+
     def __init__(self, project: Project) -> None:
         self.project, self.versions = project, Versions(project)
         folder = "cache" if project.processor == DEFAULT else f"processors/{project.processor}"
@@ -154,6 +156,7 @@ class Store:
         return True
 
     def save(self, unit: Unit, entry: Entry) -> None:
+        """Keeps the entry for this command, and on disk too unless it is a failure."""
         self._entries[unit] = entry
         if entry.result:
             write_checked(self._path(unit), pickle.dumps(entry), runtime())
@@ -161,6 +164,7 @@ class Store:
                 old.unlink(missing_ok=True)
 
     def expected_seconds(self, unit: Unit) -> float:
+        """How long a run from the top should take."""
         if entry := self._last_success(unit):
             return entry.seconds + entry.spared_seconds
         # A guess for a unit that never ran here. One with committed results reads large data.
@@ -169,6 +173,7 @@ class Store:
         return seconds + 60 if is_committed else seconds
 
     def forget_all_but(self, units: list[Unit]) -> None:
+        """Deletes the cached entries of every other unit."""
         for folder in set(self.cache_dir.glob("*")) - {self.folder(unit) for unit in units}:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -201,4 +206,5 @@ class Store:
         ]
 
     def needs_committing(self, result: Result) -> bool:
+        """Whether the result rests on optional data."""
         return any(name in result.files for name in self.project.optional_data)

@@ -187,6 +187,7 @@ def _r_settings(chapter: Chapter, project: Project) -> dict[str, Any]:
 
 
 def is_evaluated(chunk: Chunk, chapter: Chapter) -> bool:
+    """Whether the chunk runs for at least one of the chapter's formats."""
     options = (options_in(format, chunk) for format in chapter.formats.values())
     return any(each["eval"] and each.get("enabled") is not False for each in options)
 

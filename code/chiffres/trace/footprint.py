@@ -76,6 +76,8 @@ def _detector(moment: float) -> Callable[[str], bool]:
 
 @dataclass
 class Footprint:
+    """Make one with `of` as a run ends. `changed_paths` later says if the run still holds."""
+
     # Where the project lay.
     root: str = ""
     # For each use, the state of each path.

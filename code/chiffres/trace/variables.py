@@ -99,6 +99,7 @@ class Variables:
         asked_by_author: Collection[str] = (),
         defaults: Mapping[str, str] | None = None,
     ) -> "Variables":
+        """For a run that was given `environment`, and that read the variables named in `asked`."""
         return cls(
             _fingerprints(environment),
             {name: environment.get(name, "") for name in SEARCH_PATHS},

@@ -155,10 +155,12 @@ class Flow:
             self.forget(name for name in names if self.names.get(name, COMPUTED).parts)
 
     def note(self, verb: Verb, value: Value, node: Node, is_beside_words: bool = False) -> None:
+        """Adds a use of this value, if it holds any literal."""
         if value.leaves:
             self.uses.append(Use(verb, value, self.code, node.start, is_beside_words))
 
     def forget(self, names: Iterable[str]) -> None:
+        """From here on, these variables count as computed."""
         for name in list(names):
             self.names.pop(name, None)
 
@@ -259,6 +261,7 @@ class Flow:
             self.forget(_roots(target))
 
     def part(self, node: Node) -> Value:
+        """The value of an item or an attribute of another value."""
         whole, *keys = self.values(node.children)
         _computed_from(keys)
         if node.text in whole.parts:
@@ -275,6 +278,7 @@ class Flow:
         return _computed_from(operands)
 
     def call(self, node: Node, values: list[Value]) -> Value:
+        """The value of a call, from those of its arguments. It notes any that the call shows."""
         name, arguments = node.text, list(zip(node.children, values, strict=True))
         self.note_uses(name.lstrip("."), arguments)
         if name in JOINS_TEXT and values and (name != ".format" or values[0].is_text):

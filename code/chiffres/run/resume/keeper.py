@@ -90,6 +90,7 @@ class Keeper:
         self.last_heard = self.last_measured = time.monotonic()
 
     def run(self) -> None:
+        """Returns once it is told to stop, or when no checkpoint and no kernel is left."""
         while self._is_needed():
             self._listen()
             for connection, held in list(self.held.items()):

@@ -35,6 +35,7 @@ def stop(project: Project) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
+    """Waits for the folder's lock and holds it. The keeper does not delete a locked home."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
