@@ -90,7 +90,7 @@ def _cells(table: Table) -> Iterator[tuple[tuple[Any, ...], Any]]:
 
 
 def _children(value: Any) -> Iterator[tuple[Any, Any]] | None:
-    """None for what is not a container that we know: each has its own order of iteration."""
+    """A container's keys and members. None for any other value, or an unknown container."""
     if isinstance(value, Table):
         return _cells(value)
     if isinstance(value, Pairs):

@@ -63,7 +63,7 @@ def code_to_parse(unit: Unit) -> list[str]:
 
 
 def _code_run(step: Step) -> str:
-    """Nothing for a chunk that knitr only lays out, or runs in another language."""
+    """The step's code. Empty if knitr only lays the chunk out, or runs another language."""
     if not isinstance(chunk := step.origin, Chunk):
         return step.code.strip()
     return chunk.code.text if chunk.options["eval"] and chunk.code.language in LANGUAGES else ""
@@ -83,7 +83,7 @@ def answers(unit: Unit, questions: list[Question], r: RParser) -> list[Producers
 
 
 def _as_run(statement: Statement, step: Step) -> Statement:
-    """Under `error: true`, or knitr's `eval: [1, 3]`, any statement may have had no effect."""
+    """The statement, marked as uncertain under `error: true` or knitr's `eval: [1, 3]`."""
     written = step.origin.written if isinstance(step.origin, Chunk) else {}
     if not step.options["error"] and written.get("eval", True) is True:
         return statement
@@ -111,7 +111,7 @@ def _lines(code: str, start: int, end: int) -> range:
 def _of_call(
     question: Question, member: list[str], before: list[Statement], unit: Unit
 ) -> Producers:
-    """For a call to `record`. R reports the line of the top-level statement around the call."""
+    """The producers for a call to `record`. R gives the line of its top-level statement."""
     step, code = question.step, _code_run(unit.steps[question.step])
 
     def is_at_line(node: Node) -> bool:

@@ -76,7 +76,7 @@ def _makes_a_generator(package: str, name: str) -> bool:
 
 
 class ChanceWatch:
-    """Making one starts the watch. `current_line` gives the line of the chunk that is running."""
+    """A new instance starts to watch. `current_line` gives the running line of the chunk."""
 
     def __init__(self, imports: Imports, current_line: Callable[[], int]) -> None:
         self._imports, self._current_line = imports, current_line

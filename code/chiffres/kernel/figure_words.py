@@ -55,7 +55,7 @@ class _Numbers:
     def __init__(self, cells: Cells) -> None:
         self.all = [cell for cell in cells if cell is not None and math.isfinite(cell)]
         low, high, count = min(self.all, default=0), max(self.all, default=0), len(self.all) or 1
-        # The odd factors keep round numbers away from the edges where rounding turns.
+        # The odd factors keep a round number from falling exactly halfway between two roundings.
         self.decimals = DIGITS - 1 - math.floor(math.log10(1.0137 * max(-low, high) or 1))
         mean = math.fsum(self.all) / count
         # A weighted sum, which moves when any point does.
@@ -119,7 +119,7 @@ def _colouring(layer: Layer, name: str, palette: dict[str, tuple[int, str]]) -> 
     """How the layer is coloured. Its colours join `palette`, with a number and this name."""
     counts = Counter(layer.colours)
     if len(counts) > MAX_COLOURS:
-        # A gradient whose data the drawing no longer holds. The weights are those of luma.
+        # A colour scale whose data is gone: describe it by brightness, with the usual weights.
         channels = (bytes.fromhex(colour[1:]) for colour in layer.colours)
         lightness = [(0.299 * r + 0.587 * g + 0.114 * b) / 255 for r, g, b in channels]
         return f"lightness {_Numbers(lightness).in_words()}"

@@ -1,4 +1,4 @@
-# Reads a recorded plot: its layers, its axes and its words. figure_words.py words them.
+# Reads a recorded plot: its layers, its axes and its words. figure_words.py describes them.
 # nolint start: object_usage_linter.
 
 # For each drawing call of base R, the names of the leading arguments that hold data.

@@ -21,7 +21,7 @@ settings_of <- function(format) {
   settings
 }
 
-# Switches knitr to a later format, leaving alone what the author has set. Returns the way back.
+# Switches knitr to a later format, leaving alone what the author has set. Returns an undo function.
 switch_to <- function(settings) {
   first <- state$settings[[1]]
   undo <- lapply(c("opts_knit", "opts_chunk", "knit_hooks", "opts_hooks"), function(name) {

@@ -31,7 +31,7 @@ def distrust_bytecode() -> None:
 
     def path_stats(loader: SourceFileLoader, path: str) -> Any:
         if is_authors(path):
-            # The loader's documented sign to read no bytecode, and to write none.
+            # As importlib documents, this error makes the loader read and write no bytecode.
             raise OSError
         return stats(loader, path)
 
@@ -39,7 +39,7 @@ def distrust_bytecode() -> None:
 
 
 class Imports:
-    """Making one puts it first among Python's finders."""
+    """Sees every import: a new instance puts itself first in `sys.meta_path`."""
 
     def __init__(self) -> None:
         # The last part of every name that was looked for, found or not.
@@ -56,7 +56,7 @@ class Imports:
         return sorted({name.partition(".")[0] for name in list(sys.modules)} - self._at_start)
 
     def after(self, name: str, action: Callable[[Any], None]) -> None:
-        """Calls `action` on that module once it is loaded, so that no chapter loads it for us."""
+        """Calls `action` on that module if and when the chapter imports it. It imports nothing."""
         if name in sys.modules:
             action(sys.modules[name])
         else:

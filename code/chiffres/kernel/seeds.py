@@ -20,7 +20,7 @@ SEEDS_PER_RUN = 2**24
 
 
 class Seeds(ast.NodeTransformer):
-    """Making one starts the shifts. As a transformer, it rewrites the keywords of a chunk."""
+    """A new instance starts to shift seeds. Its `visit` rewrites a chunk's seed arguments."""
 
     def __init__(self, imports: Imports) -> None:
         # The number of the run, or 0 while a chunk keeps its seeds.

@@ -1,5 +1,5 @@
 # knitr is given a document with one empty chunk, inside which the driver's steps run one by one.
-# A kernel that was forked between two steps can so go on with edited chunks.
+# This lets a kernel that was forked between two steps go on with edited chunks.
 # nolint start: object_usage_linter.
 
 serve_steps <- function(block) {

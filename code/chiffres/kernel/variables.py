@@ -19,7 +19,7 @@ GO_BETWEENS = ("os", "collections.abc", "_collections_abc")
 
 
 class AskedVariables:
-    """Making one starts the watch on `os.environ`. R's side calls `ask_as_author` itself."""
+    """A new instance starts to watch `os.environ`. R's side calls `ask_as_author` itself."""
 
     def __init__(self) -> None:
         self.names: set[str] = set()
@@ -30,7 +30,7 @@ class AskedVariables:
 
         def noting(environment: Any, name: Any) -> Any:
             caller = sys._getframe(1)
-            # A copy is made for a child process, whose own files say which names it knows.
+            # Ignore a copy made for a child process: trace/variables.py searches its files.
             if caller.f_code.co_name not in ("copy", "__iter__"):
                 self.names.add(os.fsdecode(name))
                 if _is_authors_call(caller):

@@ -77,7 +77,7 @@ class Aside:
         for reader, trace in traces_in(self.trace, self.copy).items():
             traces[reader] = Trace()
             traces[reader].add(trace, self.copy.root, record.project.root)
-        # The files that hooks wrote are in the copy only. What the hooks read stands for them.
+        # The files that hooks wrote are in the copy only. Track the hooks' inputs instead.
         from_hooks = traces.get(SCRIPTS, Trace()).written
         for trace in traces.values():
             trace.read -= from_hooks

@@ -16,7 +16,7 @@ from chiffres.project.configuration import Project
 
 
 def settings_digest(project: Project) -> str:
-    """Of the configuration and the files that it names, the extensions, and this tool."""
+    """The digest of the configuration, the files that it names, the extensions and this tool."""
     names = [*project.config_files, *project.files_named_by(project.config_file, project.config)]
     paths = {*(project.root / name for name in names), *project.root.glob("_extensions/**/*")}
     paths |= set(project.root.glob("_brand.y*ml"))
@@ -26,9 +26,9 @@ def settings_digest(project: Project) -> str:
 
 
 def chapter_digest(chapter: Chapter, book: Book) -> str:
-    """Of the chapter's sources, the files that it names, the values that it quotes, its results.
+    """The digest of the chapter's sources, named files, quoted values and results.
 
-    That of its sources alone comes first, before a dash. Any chapter that it embeds counts too.
+    The digest of its sources comes first, before a dash. Any chapter that it embeds counts too.
     """
     return "".join(_digest_alone(each, book) for each in (chapter, *book.embedded_in(chapter)))
 

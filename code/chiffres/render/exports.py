@@ -24,7 +24,7 @@ class Exports(TypedDict):
 
 
 def exports_of(project: Project, chapter: Chapter) -> Exports:
-    """As of the page's last render. Raises one of `quarto_files.UNREADABLE` if it is not known."""
+    """The exports of its last render. Raises one of `quarto_files.UNREADABLE` if unknown."""
     page = (project.output_dir / page_of(chapter)).read_text(encoding="utf-8")
     own_figures = f"{PurePosixPath(chapter.name).stem}_files/"
     return {

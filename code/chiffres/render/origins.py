@@ -22,7 +22,7 @@ Origins = dict[str, str]
 
 
 def origins_of(book: Book) -> Origins:
-    """For the quotes of the book's chosen chapters."""
+    """The origin of each quote in the chapters to check."""
     return {
         key: "".join(
             f' data-{name}="{html.escape(text)}"'

@@ -21,7 +21,7 @@ def _slot(name: str) -> str:
 
 
 class Published:
-    """Without `with_pdf`, a link to a missing PDF is not a finding."""
+    """An output folder. Unless `with_pdf` is true, a link to a missing PDF is not a finding."""
 
     def __init__(self, root: Path, output_dir: Path, with_pdf: bool = True) -> None:
         self.root, self.output_dir, self.with_pdf = root, output_dir, with_pdf
@@ -33,7 +33,7 @@ class Published:
     def findings(
         self, output: str, chapters: list[Expected], links: bool, edition: str = ""
     ) -> list[Finding]:
-        """For a file of the output folder that holds these chapters.
+        """The findings on a file of the output folder, which holds these chapters.
 
         `links` adds dead links. For an `edition` of the PDF, its numerals are accounted for too.
         """

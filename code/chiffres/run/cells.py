@@ -97,7 +97,7 @@ def _errors(events: list[Event], outputs: list[Any]) -> list[Error]:
 
 
 def _repeatable(outputs: list[Any], root: Path) -> list[Output]:
-    """Without what differs between runs: addresses, paths, and where timing cut printed text."""
+    """The outputs without addresses and paths, and with printed text joined as on any run."""
     events: list[Output] = []
     for output in json.loads(json.dumps(outputs)):
         output.pop("execution_count", None)

@@ -80,7 +80,7 @@ class Runner:
 
     @contextmanager
     def _alone(self) -> Iterator[bool]:
-        """Keeps other commands from running code. Gives whether it had to wait for one."""
+        """Holds the lock that lets one command at a time run code. Yields whether it waited."""
         from filelock import FileLock, Timeout
 
         lock, has_waited = FileLock(self.project.state_dir / "run.lock"), False
@@ -103,7 +103,7 @@ class Runner:
         return [group for group in groups if not set(group.units).isdisjoint(wanted)]
 
     def _take(self, group: Group, disk: Disk) -> bool:
-        """Whether nothing in the group has to run. A failure stands for the units after it."""
+        """Takes the group's known results. True if none must run, as none does after a failure."""
         for unit in group.units:
             self.results.pop(unit, None)
             self.failures.pop(unit, None)
@@ -135,7 +135,7 @@ class Runner:
             return error.finding
 
     def _ran_right(self, unit: Unit, entry: Entry, stage: Stage, group: Group) -> bool:
-        """False if its run may have met another's, in a way that its footprint cannot show."""
+        """False if another unit may have changed its files as it ran, unseen by its footprint."""
         if not entry.inputs or self.store.is_vouched_for(entry):
             return True
         if entry.stage != digest_of(stage):
@@ -236,7 +236,7 @@ class Runner:
         return [entry.result or entry.failure for entry in entries.values()]
 
     def _take_as_it_is(self, group: Group) -> None:
-        """Takes the last runs, which cannot be checked, for this command alone."""
+        """Uses the last runs for this command only, since their inputs cannot be checked."""
         disk = Disk(self.project)
         for stage in group.stages:
             for unit in stage:

@@ -17,7 +17,7 @@ Stage = tuple[Unit, ...]
 
 
 def files_written(footprint: Footprint) -> set[str]:
-    """Without the folders outside the project, which libraries make when they are first used."""
+    """What the run wrote, except folders outside the project, which libraries make once."""
     written = footprint.paths[WRITTEN].items()
     return {name for name, state in written if state != FOLDER or not is_outside(name)}
 
@@ -40,7 +40,7 @@ def affected_by(written: set[str], footprint: Footprint) -> set[str]:
 
 
 def digest_of(stage: Stage) -> str:
-    """Of a pair's code, and of the order of its chunks. Empty for a unit that runs alone."""
+    """The digest of both units' code and of their chunks' order. Empty for a stage of one."""
     if len(stage) == 1:
         return ""
     turns = sorted((step.rank, unit.language) for unit in stage for step in unit.steps)
@@ -67,12 +67,12 @@ def _by_chapter(units: Iterable[Unit]) -> list[Stage]:
 
 
 def one_group(units: list[Unit]) -> Group:
-    """For units of which nothing is known: any of them may share a file with any other."""
+    """All these units as one group, for when no trace says which of them share files."""
     return Group(tuple(_by_chapter(units)))
 
 
 def groups_of(units: list[Unit], footprints: list[tuple[Unit, Footprint]]) -> list[Group]:
-    """Parts the units, given in the book's order, so that no two groups share a written file."""
+    """Splits the units, given in the book's order, so that no two groups share a written file."""
     links = {
         frozenset((writer, other))
         for writer, footprint in footprints

@@ -178,7 +178,7 @@ def _r_settings(chapter: Chapter, project: Project) -> dict[str, Any]:
     declared = chapter.metadata.get("params") or {}
     return {
         "formats": [_for_knitr(format) for format in chapter.formats.values()],
-        # The rest of it counts only if code reads it: see `Unit.front_matter`.
+        # The other keys count only if code reads `metadata`: see `Unit.front_matter`.
         "front_matter": [text for key, text in chapter.yaml.items() if key == "params"],
         "params": {k: v for k, v in project.invocation.params.items() if k in declared},
         "page": os.path.normpath(Path(chapter.name).with_suffix(".qmd")),

@@ -30,7 +30,7 @@ AN_INSTALLED_FILE = "an installed package"
 
 
 def _is_in(path: str, folders: tuple[str, ...]) -> bool:
-    """Each of the folders ends with a slash."""
+    """Whether the path is or lies in one of these folders, which must end with a slash."""
     return f"{path}/".startswith(folders)
 
 

@@ -99,7 +99,7 @@ class TraceReader:
         return reader
 
     def read(self) -> Trace | None:
-        """All so far, or None if nothing was traced."""
+        """The whole trace so far, or None if nothing was traced."""
         if not self.log.exists():
             return None
         with self.log.open("rb") as file:
@@ -158,7 +158,7 @@ class TraceReader:
         if path[0] != "/":
             path = f"{(_unescaped(match[2]) if match[1] else folder.path).rstrip('/')}/{path}"
         if "/../" in path:
-            # Up from a link is not where the text alone suggests.
+            # After a symbolic link, `..` is the parent of its target, so the disk must be asked.
             head, _, tail = path.rpartition("/../")
             path = f"{os.path.realpath(head or '/')}/../{tail}"
         return "/" + os.path.normpath(path).lstrip("/")

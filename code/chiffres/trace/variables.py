@@ -45,7 +45,7 @@ def _fingerprint(value: str) -> str:
 
 
 def _fingerprints(environment: Mapping[str, str]) -> dict[str, str]:
-    """Without the repeats that nested activations add to a list of folders."""
+    """A digest of each value. A folder that a list repeats, as in PATH, counts once."""
     return {
         name: _fingerprint(":".join(dict.fromkeys(text.split(":"))) if "PATH" in name else text)
         for name, text in environment.items()
