@@ -330,12 +330,12 @@ def test_the_first_edit_to_the_last_chunk_resumes_though_the_chunks_before_are_s
     assert outcome(project, capsys)[1]
 
 
-def test_a_units_only_checkpoint_outlives_one_that_spares_little_beyond_the_one_before(tmp_path):
-    early = keeper.Held(0, tmp_path, "long", 60, share_of_edits=0.9)
-    late = keeper.Held(0, tmp_path, "long", 61, share_of_edits=0.5)
-    only = keeper.Held(0, tmp_path, "short", 20, share_of_edits=0.5)
-    assert keeper.least_wanted([early, late, only]) == late
-    assert keeper.least_wanted([early, only]) == only
+def test_the_checkpoints_before_the_last_chunks_of_the_slowest_units_are_kept_longest(tmp_path):
+    halfway = keeper.Held(0, tmp_path, "long", 52, share_of_edits=0.75)
+    last = keeper.Held(0, tmp_path, "long", 62, share_of_edits=0.5)
+    other = keeper.Held(0, tmp_path, "shorter", 40, share_of_edits=0.5)
+    assert keeper.least_wanted([halfway, last, other]) == halfway
+    assert keeper.least_wanted([last, other]) == other
 
 
 def test_the_chapter_being_edited_keeps_its_checkpoints_beside_a_longer_one_edited_before(tmp_path):

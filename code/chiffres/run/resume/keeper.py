@@ -58,14 +58,13 @@ class Held:
 
 
 def worth(held: Held, all_held: list[Held]) -> float:
-    """What it spares beyond the checkpoint before, times the share of edits that it serves.
+    """The time that it spares, times the share of edits for which it is the latest checkpoint.
 
     Seconds are squared, since one long wait is worse than several short ones.
     """
     others, share = [other for other in all_held if other.unit == held.unit], held.share_of_edits
-    before = max((o.seconds for o in others if o.share_of_edits > share), default=0)
     after = max((o.share_of_edits for o in others if o.share_of_edits < share), default=0)
-    spared = (held.seconds**2 - before**2) * (share - after)
+    spared = held.seconds**2 * (share - after)
     # The next edit is most likely to be in the same chunk as the last.
     if (held.folder / BEFORE_THE_EDIT).exists():
         spared = 10 * held.seconds**2
