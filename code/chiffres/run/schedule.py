@@ -103,7 +103,7 @@ class Runner:
         return [group for group in groups if not set(group.units).isdisjoint(wanted)]
 
     def _take(self, group: Group, disk: Disk) -> bool:
-        """Takes the group's known results. True if none must run, as none does after a failure."""
+        """Takes the group's known results. True if no unit must run; none runs after a failure."""
         for unit in group.units:
             self.results.pop(unit, None)
             self.failures.pop(unit, None)

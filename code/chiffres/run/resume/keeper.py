@@ -20,7 +20,7 @@ SOCKET, BEFORE_THE_EDIT = "keeper", "before-the-edit"
 MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = 30 * 60
 TICK_SECONDS = 1
-# Measuring 2 GB of checkpoints takes a tenth of a second, which the kernels would otherwise have.
+# Measuring 2 GB of checkpoints costs a tenth of a second of CPU, so it is not done at each tick.
 MEASURE_SECONDS = 5
 # A checkpoint unused for this long is worth half. A build takes less, and runs long units first.
 HALF_WORTH_SECONDS = 10 * 60
