@@ -107,7 +107,7 @@ def left_to_other_engines(book: Book) -> Iterator[Finding]:
         elif not chapter.chunks:
             continue
         elif line := ENGINE_LINE.search(chapter.text):
-            place = Place(chapter.name, chapter.text.count("\n", 0, line.start()) + 1)
+            place = Place.at(chapter.name, chapter.text, line.start())
             fix = f"to lock them, remove its '{line[0].strip()}' entry and run 'chiffres accept'"
         message = (
             f"another engine runs this page, so its inline code and outputs are not locked; {fix}"

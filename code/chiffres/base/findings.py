@@ -19,6 +19,11 @@ class Place:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.col}"
 
+    @classmethod
+    def at(cls, file: str, text: str, offset: int) -> "Place":
+        """The place of this offset in the text of that file."""
+        return cls(file, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
+
 
 Setting = Literal["prose", "formula", "alt", "listing", "code", "literal", "page"]
 

@@ -1,6 +1,7 @@
 """Reads a project's chapter, and gives its chunks the options that Quarto resolves for it."""
 
 import re
+from functools import partial
 
 from chiffres.base.files import file_digest
 from chiffres.base.findings import BookError, Finding, Place
@@ -41,16 +42,13 @@ def _apply_page_options(project: Project, chapter: Chapter) -> None:
     files = project.metadata_files(chapter.name, chapter.metadata)
     chapter.formats = project.quarto.formats(chapter.name, chapter.metadata, files)
     written = [project.config, chapter.metadata, *map(project.read_yaml, files)]
+    place_of = partial(_place_of, project, chapter)
     for format in chapter.formats.values():
         page = {key: value for key, value in options_in(format).items() if value is not None}
-        chapter.faults += options.bad_values(
-            page, True, lambda key: _place_of(project, chapter, key)
-        )
+        chapter.faults += options.bad_values(page, True, place_of)
         own = {key: None for key in page if any(has_key(data, key) for data in written)}
         allowed = [*known, "plotly-connected", "ipynb-shell-interactivity"]
-        chapter.faults += options.misspelt(
-            own, allowed, lambda key: _place_of(project, chapter, key)
-        )
+        chapter.faults += options.misspelt(own, allowed, place_of)
         if format["metadata"].get("server"):
             message = "a page with a server cannot be checked"
             fix = "name its engine, as 'engine: knitr'"
@@ -65,7 +63,6 @@ def _apply_page_options(project: Project, chapter: Chapter) -> None:
 
 
 def _place_of(project: Project, chapter: Chapter, key: str) -> Place:
-    for number, line in enumerate(chapter.text.split("\n"), 1):
-        if match := re.match(rf" *({re.escape(key)}):", line):
-            return Place(chapter.name, number, match.start(1) + 1)
+    if match := re.search(rf"(?m)^ *({re.escape(key)}):", chapter.text):
+        return Place.at(chapter.name, chapter.text, match.start(1))
     return project.place_of(f"{key}:")

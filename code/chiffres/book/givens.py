@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from chiffres.base.findings import Finding, Place
+from chiffres.base.text import with_edits
 from chiffres.book.values import GIVEN, Value
 from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.names import absolute
@@ -47,7 +48,5 @@ def masked(chunk: Chunk) -> str:
 
     The check for typed numbers reads this text, and so takes a given for a computed value.
     """
-    text = chunk.code.text
-    for _, literal in chunk.literals:
-        text = text[: literal.start] + "G" * (literal.end - literal.start) + text[literal.end :]
-    return text
+    edits = ((each.start, each.end, "G" * (each.end - each.start)) for _, each in chunk.literals)
+    return with_edits(chunk.code.text, edits)

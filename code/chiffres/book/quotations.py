@@ -7,7 +7,7 @@ from typing import Any
 
 from chiffres.base.findings import BookError, suggestion
 from chiffres.base.formats import MINUS, STOCK, default_format, display, inline_format
-from chiffres.base.markdown import PUNCTUATION, markdown_text
+from chiffres.base.text import PUNCTUATION, markdown_text
 from chiffres.book.expressions import evaluate
 from chiffres.book.origins import ranges
 from chiffres.book.values import Value, Values

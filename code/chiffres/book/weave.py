@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from chiffres.base.formats import display
+from chiffres.base.text import Edit, with_edits
 from chiffres.book.contents import Book
 from chiffres.book.outputs import is_image, jupyter_outputs
 from chiffres.book.quotations import attribute_text, written
@@ -25,8 +26,8 @@ PASSED_TO_CELLS = ("code-fold", "code-summary", "fig-align")
 SHORTCODE = re.compile(r"\{\{<.*?>\}\}")
 
 
-def _without_mark(mark: Mark) -> list[tuple[int, int, str]]:
-    """The edits, as (start, end, new text), that remove this mark and keep its words."""
+def _without_mark(mark: Mark) -> list[Edit]:
+    """The edits that remove this mark and keep its words."""
     if mark.block:
         # The class stays, since a fence with no attribute would close a div.
         pairs = ATTRIBUTE.finditer(mark.passage.text, mark.start, mark.end)
@@ -46,15 +47,6 @@ def _without_mark(mark: Mark) -> list[tuple[int, int, str]]:
     return [(mark.start, mark.start + 1, ""), (mark.close, mark.end, "")]
 
 
-def _edited(text: str, edits: list[tuple[int, int, str]]) -> str:
-    pieces, position = [], 0
-    for start, end, replacement in sorted(edits):
-        if start >= position:
-            pieces += [text[position:start], replacement]
-            position = end
-    return "".join([*pieces, text[position:]])
-
-
 def _quoted(quote: Quote, book: Book, rank: int) -> str:
     quotation = book.quotations[quote]
     if rank in (others := dict(quotation.value.by_format)):
@@ -67,7 +59,7 @@ def woven_passage(passage: Passage, book: Book, rank: int = 0) -> str:
     edits = [(quote.start, quote.end, _quoted(quote, book, rank)) for quote in passage.quotes]
     for mark in passage.marks:
         edits += _without_mark(mark)
-    return _edited(passage.text, edits)
+    return with_edits(passage.text, edits)
 
 
 def _metadata(block: Metadata, book: Book, rank: int) -> str:
@@ -76,12 +68,12 @@ def _metadata(block: Metadata, book: Book, rank: int) -> str:
         if passage.quotes or passage.marks:
             text = json.dumps(woven_passage(passage, book, rank), ensure_ascii=False)
             edits.append((start, start + len(block.text[start:end].rstrip()), text))
-    return _edited(block.text, edits)
+    return with_edits(block.text, edits)
 
 
 def _balanced(caption: str) -> str:
     """Escape the brackets that have no partner, as in ]0, 1], or they would end the caption."""
-    characters, opened, lone = list(caption), [], []
+    opened, lone = [], []
     for bracket in re.finditer(r"\\.|\$[^$]+\$|`[^`]+`|([\[\]])", caption):
         if bracket[1] == "[":
             opened.append(bracket.start())
@@ -89,9 +81,7 @@ def _balanced(caption: str) -> str:
             opened.pop()
         elif bracket[1]:
             lone.append(bracket.start())
-    for index in opened + lone:
-        characters[index] = "\\" + characters[index]
-    return "".join(characters)
+    return with_edits(caption, [(index, index, "\\") for index in opened + lone])
 
 
 def _captions(chunk: Chunk, book: Book, rank: int) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from chiffres.base.text import with_edits
 from chiffres.book.contents import Book
 from chiffres.book.quotations import Quotation
 from chiffres.parse.markup import Located
@@ -48,12 +49,12 @@ def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tup
     edits = [(q.quote.start, q.quote.end, _value(q, moves)) for q in known]
     for mark in (mark for mark in passage.marks if mark.start in span and not mark.block):
         edits += [(mark.start, mark.start + 1, ""), (mark.close, mark.end, "")]
-    text, position = "", paragraph.start
-    for start, end, new in sorted(edits):
-        if start >= position:
-            text += passage.text[position:start] + new + "\n" * passage.text.count("\n", start, end)
-            position = end
-    return tuple((text + passage.text[position : paragraph.end]).rstrip().split("\n"))
+    # Each edit keeps the line ends that it covers, so that the lines match the source's.
+    in_paragraph = [
+        (start - span.start, end - span.start, new + "\n" * passage.text.count("\n", start, end))
+        for start, end, new in edits
+    ]
+    return tuple(with_edits(paragraph.text, in_paragraph).rstrip().split("\n"))
 
 
 def _layer_name(layer: re.Match[str]) -> str:

@@ -36,8 +36,8 @@ class Code:
 
     def locate(self, offset: int) -> Place:
         """The place in the source of this offset in the text."""
-        line_start = self.text.rfind("\n", 0, offset) + 1
-        return self.place(self.text.count("\n", 0, offset) + 1, offset - line_start + 1)
+        in_text = Place.at("", self.text, offset)
+        return self.place(in_text.line, in_text.col)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import yaml
 
 from chiffres.base.findings import BookError, Finding, Place
+from chiffres.base.text import with_edits
 from chiffres.base.yamls import Expression, entries, load_yaml, scalars_in
 from chiffres.parse import options as cell_options
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Code, Listing, Metadata, stand_in
@@ -283,7 +284,7 @@ class _Parser:
     def read_options(self, chunk: Chunk, block: _Lines, text: str, is_knitr: bool) -> str:
         """Adds these options to the chunk, and returns their text with stand-ins for captions."""
         found = cell_options.knitr_options(text) if is_knitr else self.yaml_options(block)
-        edits = []
+        captions = []
         for key, value, at, spans in found:
             chunk.written[key], chunk.option_places[key] = value, block.place(at)
             items = value if isinstance(value, list) else [value]
@@ -294,14 +295,15 @@ class _Parser:
                     name = f"{key}.{index}" if items is value else key
                     locate = partial(block.locate, span[0], item)
                     chunk.captions[name] = self.passage(item, locate, CONTEXTS.get(key, "markdown"))
-                    edits.append((span, name))
-        for (start, end), name in reversed(edits):
+                    captions.append((span, name))
+        edits = []
+        for (start, end), name in captions:
             caption = chunk.captions[name]
             # `echo: fenced` shows the options, so a caption without quotes or marks is kept.
             if chunk.written.get("echo") != "fenced" or caption.quotes or caption.marks:
                 end = start + len(text[start:end].rstrip())
-                text = text[:start] + json.dumps(stand_in(name)) + text[end:]
-        return text
+                edits.append((start, end, json.dumps(stand_in(name))))
+        return with_edits(text, edits)
 
     def yaml_options(self, block: _Lines) -> Iterator[WrittenOption]:
         try:

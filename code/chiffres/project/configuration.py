@@ -173,9 +173,8 @@ class Project:
     def place_of(self, text: str) -> Place:
         """Where this text first stands in the configuration, for a message."""
         for name in self.config_files:
-            for number, line in enumerate(read_text(self.root, name).split("\n"), 1):
-                if text in line:
-                    return Place(name, number, line.index(text) + 1)
+            if text in (whole := read_text(self.root, name)):
+                return Place.at(name, whole, whole.index(text))
         return Place(self.config_file)
 
     @property

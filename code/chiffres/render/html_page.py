@@ -146,8 +146,7 @@ def place_in(root: Path, files: list[str], *wanted: str) -> Place | None:
         pattern = re.compile(r"(?<![\w.,])" + r"\s*".join(map(re.escape, words)) + r"(?!\d)")
         for name, text in sources.items():
             if match := pattern.search(text):
-                line = text.count("\n", 0, match.start()) + 1
-                return Place(name, line, match.start() - text.rfind("\n", 0, match.start()))
+                return Place.at(name, text, match.start())
     return None
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from chiffres.base.files import digest, file_digest
-from chiffres.base.markdown import markdown_text
+from chiffres.base.text import markdown_text
 from chiffres.kernel.protocol import Event
 from chiffres.kernel.tables import column_texts
 from chiffres.parse.blocks import Chunk
