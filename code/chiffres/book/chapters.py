@@ -27,8 +27,7 @@ def read_chapter(project: Project, name: str, r: RParser) -> Chapter:
             lambda: parse_chapter(name, source, r),
             lambda _: not r.failure,
         )
-        has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
-        if chapter.is_ours and has_code and not chapter.faults:
+        if chapter.is_ours and chapter.has_code and not chapter.faults:
             _apply_page_options(project, chapter)
     except BookError as error:
         return Chapter(name, faults=[error.finding])

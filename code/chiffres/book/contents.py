@@ -1,11 +1,13 @@
 """The book as data: its chapters, what their code gave, and each quote joined to its value."""
 
 import posixpath
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from chiffres.base.files import digest
 from chiffres.base.findings import Finding
+from chiffres.book.outputs import Shown, shown_by
 from chiffres.book.quotations import Quotation
 from chiffres.book.values import Values
 from chiffres.kernel.protocol import Event
@@ -14,7 +16,7 @@ from chiffres.parse.markup import Mark, Passage, Quote
 from chiffres.parse.paragraphs import EMBED
 from chiffres.project.configuration import Project
 from chiffres.run.results import Result
-from chiffres.run.units import Unit
+from chiffres.run.units import Unit, options_in
 
 
 @dataclass
@@ -52,13 +54,18 @@ class Book:
         return len(self.chapters) == len(self.all_chapters)
 
     @cached_property
+    def chapter_names(self) -> set[str]:
+        """The names of the chapters to check."""
+        return {chapter.name for chapter in self.chapters}
+
+    @cached_property
     def passages(self) -> list[Passage]:
         """Those of the chapters to check, in reading order."""
         return [passage for chapter in self.chapters for passage in chapter.passages]
 
     @cached_property
     def marks(self) -> list[Mark]:
-        return [mark for passage in self.passages for mark in passage.marks]
+        return [mark for chapter in self.chapters for mark in chapter.marks]
 
     def embedded_in(self, chapter: Chapter) -> list[Chapter]:
         """The other chapters from which this one embeds a cell."""
@@ -67,6 +74,18 @@ class Book:
         paths = (posixpath.join(folder, name) for name, _ in EMBED.findall(chapter.text))
         names = {posixpath.normpath(path)[1:] for path in paths} - {chapter.name}
         return [other for other in self.all_chapters if other.name in names]
+
+    def quotations_of(self, quotes: Iterable[Quote]) -> list[Quotation]:
+        """The quotations of these quotes. A quote that has a fault has none."""
+        return [self.quotations[quote] for quote in quotes if quote in self.quotations]
+
+    def outputs_by_format(
+        self, chunk: Chunk, chapter: Chapter, in_r: bool = False
+    ) -> Iterator[list[Shown]]:
+        """What the chunk shows in each format. `in_r` gives what it draws with R's variables."""
+        events = (self.drawn_in_r if in_r else self.events).get(chunk, [])
+        for rank, format in enumerate(chapter.formats.values()):
+            yield list(shown_by(events, options_in(format, chunk), rank))
 
     def results_of(self, chapter: Chapter) -> dict[Unit, Result]:
         """The results of this chapter's units."""

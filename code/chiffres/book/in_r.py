@@ -45,8 +45,8 @@ def units_in_r(book: Book) -> list[Unit]:
 
 def draw_in_r(book: Book, units: list[Unit]) -> None:
     """Fills in `book.drawn_in_r`. Only the units of the chapters to check are run, or can fail."""
-    runner, names = Runner(book.project, units), {chapter.name for chapter in book.chapters}
-    wanted = [unit for unit in units if unit.chapter in names]
+    runner = Runner(book.project, units)
+    wanted = [unit for unit in units if unit.chapter in book.chapter_names]
     runner.run(wanted)
     runner.stale([unit for unit in units if unit not in wanted])
     faults = [runner.failures[unit] for unit in wanted if unit in runner.failures]

@@ -22,7 +22,7 @@ from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.code.producers import Producers
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.markup import QUOTE
-from chiffres.parse.names import absolute, names_in
+from chiffres.parse.names import absolute
 from chiffres.project.configuration import Project
 from chiffres.run.schedule import Runner
 from chiffres.run.units import Unit, takes_parameters, units_of
@@ -77,7 +77,7 @@ def _unused_parameters(book: Book) -> Iterator[Finding]:
 
 def _units(book: Book, chapter: Chapter) -> list[Unit]:
     lang = str(chapter.metadata.get("lang", book.project.lang))
-    if lang[:2] != book.project.lang[:2] and any(p.quotes for p in chapter.passages):
+    if lang[:2] != book.project.lang[:2] and chapter.quotes:
         message = f"this chapter's lang is {lang}, and values are shown in the project's"
         chapter.faults.append(Finding(Place(chapter.name), "source", message, "use one lang"))
     if not chapter.is_ours:
@@ -99,12 +99,11 @@ def _units(book: Book, chapter: Chapter) -> list[Unit]:
 
 def _count(book: Book) -> None:
     """Adds the values that count the book's own parts, as `chiffres.claims`."""
-    passages = [passage for chapter in book.all_chapters for passage in chapter.passages]
-    kinds = [mark.kind for passage in passages for mark in passage.marks]
+    kinds = [mark.kind for chapter in book.all_chapters for mark in chapter.marks]
     counts = {
         "chapters": len(book.all_chapters),
         "chunks": sum(len(chapter.chunks) for chapter in book.all_chapters),
-        "quotes": sum(len(passage.quotes) for passage in passages),
+        "quotes": sum(len(chapter.quotes) for chapter in book.all_chapters),
         "claims": kinds.count("claim"),
         "facts": kinds.count("fact"),
         "givens": sum(value.origin == GIVEN for value in book.values),
@@ -114,10 +113,9 @@ def _count(book: Book) -> None:
 
 
 def _names_needed(book: Book) -> Iterator[str]:
-    for passage in book.passages:
-        yield from (name for quote in passage.quotes for name in quote.names)
-        for mark in passage.marks:
-            yield from names_in(mark.attributes.get("if", ""))
+    """The names that the chapters to check quote, or use in a claim."""
+    yield from (name for c in book.chapters for quote in c.quotes for name in quote.names)
+    yield from (name for mark in book.marks for name in mark.names)
 
 
 def _declared_stems(chapter: Chapter) -> set[str]:
@@ -130,7 +128,7 @@ def _recorders(book: Book, runner: Runner, own: list[Unit]) -> list[Unit]:
     """The units that may record a name which the chosen chapters use."""
     recorded: dict[str, set[str]] = {name: set() for name in book.values.by_name}
     for unit, result in runner.results.items():
-        for event in (event for events in result.steps for event in events):
+        for event in result.events:
             if event["type"] == "value":
                 recorded.setdefault(absolute(event["name"], unit.prefix), set()).add(unit.chapter)
     needed = set(_names_needed(book))
@@ -159,8 +157,8 @@ def _origins(book: Book, r: RParser, unit: Unit, questions: list[Question]) -> l
 
 
 def _run(book: Book, r: RParser) -> None:
-    runner, names = Runner(book.project, book.units), {chapter.name for chapter in book.chapters}
-    wanted = [unit for unit in book.units if unit.chapter in names]
+    runner = Runner(book.project, book.units)
+    wanted = [unit for unit in book.units if unit.chapter in book.chapter_names]
     if book.is_whole:
         runner.run(wanted)
     elif stale := {unit for group in runner.stale(book.units) for unit in group.units}:
@@ -203,7 +201,7 @@ def _value_faults(book: Book) -> Iterator[Finding]:
 def _resolve(book: Book) -> None:
     lang, settings = book.project.lang, book.project.settings
     for chapter in book.chapters:
-        for quote in (quote for passage in chapter.passages for quote in passage.quotes):
+        for quote in chapter.quotes:
             known = quote in book.values.inline or (
                 quote.names and all(name in book.values.by_name for name in quote.names)
             )

@@ -26,7 +26,7 @@ def add_readings(book: Book) -> None:
 def _sentences(passage: Passage, book: Book) -> Iterator[list[Quotation]]:
     """For each sentence, its quotes that show a Python value without asking for that language."""
     sentences: dict[int, list[Quotation]] = {}
-    for quotation in filter(None, map(book.quotations.get, passage.quotes)):
+    for quotation in book.quotations_of(passage.quotes):
         if quotation.value.origin == "python" and not quotation.pin:
             sentences.setdefault(quotation.quote.sentence_span[0], []).append(quotation)
     yield from sentences.values()

@@ -135,7 +135,7 @@ class Values:
                 self.inline[quote] = value
             else:
                 self.add(value)
-        for event in (e for events in result.steps for e in events if e["type"] == "missing"):
+        for event in (event for event in result.events if event["type"] == "missing"):
             for name, why in event["members"].items():
                 self.missing.setdefault(absolute(name, unit.prefix), {})[unit.language] = why
 

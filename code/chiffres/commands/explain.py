@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from chiffres.base.findings import BookError, Place, suggestion
 from chiffres.book.contents import Book
-from chiffres.parse.names import names_in
 
 
 def explain(name: str, book: Book) -> Iterator[str]:
@@ -32,5 +31,5 @@ def explain(name: str, book: Book) -> Iterator[str]:
         if quotation.value in values or name in quote.names:
             yield f"quoted as {quotation.text} at {quote.place}\n    | {quote.sentence}"
     for mark in book.marks:
-        if name in names_in(mark.attributes.get("if", "")):
+        if name in mark.names:
             yield f"claimed at {mark.place}\n    | {mark.sentence}"

@@ -35,8 +35,7 @@ def accept(book: Book, reread: Collection[str] = ()) -> list[str]:
             raise BookError(Place(name), message)
     new = Lock()
     if not book.is_whole:
-        chosen = {chapter.name for chapter in book.chapters}
-        others = {name: e for name, e in old.entries.items() if chapter_of(name) not in chosen}
+        others = {n: e for n, e in old.entries.items() if chapter_of(n) not in book.chapter_names}
         new = Lock(others, old.unplaced)
     placed = [(p.located.place, p.name, _entry(p, reread)) for p in paragraphs]
     placed += ((o.chunk.place, o.name, Entry(lines=o.lines)) for o in outputs if o.lines)
@@ -96,10 +95,9 @@ def _changed_outputs(old: Lock, new: Lock, outputs: list[Output]) -> Iterator[st
 
 def _commit_results(book: Book) -> None:
     """Writes the results that need optional data to chiffres-results/, and deletes unused ones."""
-    root, store = book.project.root, Store(book.project)
-    chosen, kept = {chapter.name for chapter in book.chapters}, set()
+    root, store, kept = book.project.root, Store(book.project), set()
     for unit, result in book.results.items():
-        if unit.chapter in chosen and store.needs_committing(result):
+        if unit.chapter in book.chapter_names and store.needs_committing(result):
             kept.add(path := root / store.committed_name(unit))
             if unit not in book.not_recomputed:
                 write_if_changed(path, result.dump())

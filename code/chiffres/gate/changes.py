@@ -45,7 +45,7 @@ def in_place(paragraph: Located, book: Book, moves: dict[str, list[str]]) -> tup
     `moves` has the old texts of each key that has moved.
     """
     passage, span = paragraph.passage, range(paragraph.start, paragraph.end)
-    known = filter(None, (book.quotations.get(q) for q in passage.quotes if q.start in span))
+    known = book.quotations_of(quote for quote in passage.quotes if quote.start in span)
     edits = [(q.quote.start, q.quote.end, _value(q, moves)) for q in known]
     for mark in (mark for mark in passage.marks if mark.start in span and not mark.block):
         edits += [(mark.start, mark.start + 1, ""), (mark.close, mark.end, "")]

@@ -30,17 +30,15 @@ def check_sources(book: Book) -> Report:
     report = Report(findings=list(book.faults))
     typed = typed_numbers(book)
     claims = Claims(book.values)
-    names = {chapter.name for chapter in book.chapters}
-    values = [value for value in book.values if value.chapter in names]
-    agreement = Agreement(book.values, names)
+    values = [value for value in book.values if value.chapter in book.chapter_names]
+    agreement = Agreement(book.values, book.chapter_names)
     allowed = allowed_among(typed.findings, book.project)
     report.findings += typed.findings - allowed
     report.notices += typed.notices
     report.findings += wrong_units(book.quotations.values(), RParser(book.project.memos))
     report.findings += claims.findings(book.marks, book.has_all_values)
     report.findings += broken_references(book)
-    passages = (passage for chapter in book.all_chapters for passage in chapter.passages)
-    used = claims.used | {name for p in passages for quote in p.quotes for name in quote.names}
+    used = claims.used | {name for c in book.all_chapters for q in c.quotes for name in q.names}
     report.findings += agreement.findings(book.has_all_values, used)
     report.findings += unshowable_outputs(book)
     try:

@@ -70,13 +70,10 @@ def differences(unit: Unit, fresh: Result, committed: Result) -> Iterator[str]:
 
 def committed_findings(book: Book) -> Iterator[Finding]:
     """A finding for each unit that ran here, and whose committed result is missing or outdated."""
-    store, names = Store(book.project), {chapter.name for chapter in book.chapters}
+    store = Store(book.project)
     for unit, result in book.results.items():
-        if (
-            unit.chapter not in names
-            or unit in book.not_recomputed
-            or not store.needs_committing(result)
-        ):
+        has_run_here = unit.chapter in book.chapter_names and unit not in book.not_recomputed
+        if not (has_run_here and store.needs_committing(result)):
             continue
         try:
             committed = store.committed(unit)

@@ -73,7 +73,7 @@ def _quoting(passage: Passage, book: Book) -> Iterator[tuple[Located, list[Quota
     fences = (Located(passage, *match.span()) for match in FENCE.finditer(passage.text))
     spans = sorted([*paragraphs_in(passage), *fences], key=lambda span: span.start)
     inside: dict[int, list[Quotation]] = defaultdict(list)
-    for quotation in filter(None, map(book.quotations.get, passage.quotes)):
+    for quotation in book.quotations_of(passage.quotes):
         rank = bisect_right(spans, quotation.quote.start, key=lambda span: span.start) - 1
         inside[rank].append(quotation)
     return ((spans[rank], quotations) for rank, quotations in inside.items())

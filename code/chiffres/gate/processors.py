@@ -22,7 +22,7 @@ def check_processors(book: Book) -> Report:
         return report
     report = Report(counts={"other processors": 0})
     place = Place(book.project.config_file)
-    only = [] if book.is_whole else [chapter.name for chapter in book.chapters]
+    only = [] if book.is_whole else sorted(book.chapter_names)
     others = [name for name in PROCESSORS if name != book.project.processor and can_imitate(name)]
     # The newest and the oldest differ the most.
     for name in dict.fromkeys([*others[:1], *others[-1:]]):

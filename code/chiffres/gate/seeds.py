@@ -8,9 +8,8 @@ from chiffres.base.report import Report
 from chiffres.book.contents import Book
 from chiffres.book.values import Values
 from chiffres.gate.claims import Claims
-from chiffres.parse.blocks import Chunk
+from chiffres.parse.blocks import LANGUAGES, Chunk
 from chiffres.parse.markup import Mark
-from chiffres.parse.names import names_in
 from chiffres.run.results import Result
 from chiffres.run.schedule import Runner
 from chiffres.run.units import Step, Unit
@@ -23,11 +22,10 @@ def check_seeds(book: Book, runs: int) -> Report:
 
     A claim with `draw=` gets a notice instead. Code that sets no seed at all gets a finding.
     """
-    names = {chapter.name for chapter in book.chapters}
-    units = [unit for unit in book.results if unit.chapter in names]
+    units = [unit for unit in book.results if unit.chapter in book.chapter_names]
     report = Report(list(book.faults))
     first = _results_with_other_seeds(book, units, range(1, 2), report)
-    seeded = [unit for results in first for unit in units if _was_reseeded(results[unit])]
+    seeded = [u for results in first for u in units if {"type": "reseeded"} in results[u].events]
     if not seeded:
         if not report.findings:
             message = "this code sets no seed, so there is none to shift"
@@ -41,10 +39,6 @@ def check_seeds(book: Book, runs: int) -> Report:
         _judge(mark, by_run, report)
     report.counts = {"claims": len(claims), "other seeds": len(by_run)}
     return report
-
-
-def _was_reseeded(result: Result) -> bool:
-    return any(event["type"] == "reseeded" for events in result.steps for event in events)
 
 
 def _for_run(unit: Unit, run: int) -> Unit:
@@ -100,8 +94,8 @@ def _judge(claim: Mark, by_run: list[Values], report: Report) -> None:
 
 
 def _values_in_each_run(claim: Mark, runs: list[Values]) -> Iterator[str]:
-    for name in dict.fromkeys(names_in(claim.attributes.get("if", ""))):
-        for language in ("python", "r"):
+    for name in dict.fromkeys(claim.names):
+        for language in LANGUAGES:
             found = sorted(v.value for values in runs if (v := values.get(name, language)))
             if found:
                 texts = (f"{each:.4g}" if isinstance(each, float) else str(each) for each in found)

@@ -8,13 +8,11 @@ from collections.abc import Iterable, Iterator
 
 from chiffres.base.files import digest
 from chiffres.book.contents import Book
-from chiffres.book.outputs import Shown, shown_by
+from chiffres.book.outputs import Shown
 from chiffres.book.timings import without_timings
 from chiffres.gate.plotly import plotly_lines
 from chiffres.kernel.figure_words import FORMAT_2
-from chiffres.kernel.protocol import Event
 from chiffres.parse.blocks import Chapter, Chunk
-from chiffres.run.units import options_in
 
 MAX_LINES, MAX_WIDTH, DIGITS = 60, 400, 9
 # What changes from one run to the next, with what replaces it.
@@ -87,25 +85,22 @@ def lines_of(outputs: Iterable[Shown], in_format_2: bool = False) -> list[str]:
 
 
 def _in_first_format_that_shows(
-    chunk: Chunk, chapter: Chapter, events: list[Event], in_format_2: bool = False
+    by_format: Iterable[list[Shown]], in_format_2: bool = False
 ) -> list[str]:
-    for rank, format in enumerate(chapter.formats.values()):
-        if lines := lines_of(shown_by(events, options_in(format, chunk), rank), in_format_2):
-            return lines
-    return []
+    return next(filter(None, (lines_of(outputs, in_format_2) for outputs in by_format)), [])
 
 
 def _in_both_languages(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
     if chunk.varies:
         return [f"(varies: {chunk.varies})"]
-    lines = _in_first_format_that_shows(chunk, chapter, book.events.get(chunk, []))
-    in_r = _in_first_format_that_shows(chunk, chapter, book.drawn_in_r.get(chunk, []))
+    lines = _in_first_format_that_shows(book.outputs_by_format(chunk, chapter))
+    in_r = _in_first_format_that_shows(book.outputs_by_format(chunk, chapter, in_r=True))
     return [*lines, "with R's variables:", *in_r] if in_r else lines
 
 
 def as_in_format_2(chunk: Chunk, chapter: Chapter, book: Book) -> list[str]:
     """The lines that a lock of format 2 would hold for what this chunk shows."""
-    return _in_first_format_that_shows(chunk, chapter, book.events.get(chunk, []), in_format_2=True)
+    return _in_first_format_that_shows(book.outputs_by_format(chunk, chapter), in_format_2=True)
 
 
 def _names(chapter: Chapter) -> Iterator[str]:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from chiffres.base.findings import Finding
 from chiffres.book.contents import Book
-from chiffres.book.outputs import Shown, shown_by
-from chiffres.parse.blocks import Chunk
+from chiffres.book.outputs import Shown
+from chiffres.parse.blocks import Chapter, Chunk
 from chiffres.parse.divs import with_divs
 from chiffres.project.quarto import Format, is_html, is_latex
-from chiffres.run.units import options_in
 
 CONDITION = re.compile(r"""\.content-(visible|hidden)\b.*\b(when|unless)-format=["']?([\w:]+)""")
 TABLE = re.compile(r"(?is)<table\b.*</table>")
@@ -69,20 +68,21 @@ def _can_show(shown: Shown, format: Format) -> bool:
 
 def unshowable_outputs(book: Book) -> Iterator[Finding]:
     """A finding for each chunk and format in which the reader would not see the chunk's output."""
-    asked = book.project.invocation.to
     for chapter in (chapter for chapter in book.chapters if chapter.formats):
-        for chunk, divs in with_divs(chapter):
-            for rank, (name, format) in enumerate(chapter.formats.items()):
-                if not isinstance(chunk, Chunk) or (asked and name not in asked):
-                    continue
-                outputs = shown_by(book.events.get(chunk, []), options_in(format, chunk), rank)
-                if not (
-                    all(_can_show(o, format) for o in outputs) or _is_left_out(divs, name, format)
-                ):
-                    fix = (
-                        "give it a static form, such as an image or a table, or put the chunk in "
-                        f'::: {{.content-hidden when-format="{name}"}}'
-                    )
-                    yield Finding(
-                        chunk.place, "output", f"{name} cannot show what this chunk displays", fix
-                    )
+        for item, divs in with_divs(chapter):
+            if isinstance(item, Chunk):
+                yield from _of_chunk(item, divs, chapter, book)
+
+
+def _of_chunk(
+    chunk: Chunk, divs: tuple[str, ...], chapter: Chapter, book: Book
+) -> Iterator[Finding]:
+    asked, by_format = book.project.invocation.to, book.outputs_by_format(chunk, chapter)
+    for (name, format), outputs in zip(chapter.formats.items(), by_format, strict=True):
+        if (asked and name not in asked) or _is_left_out(divs, name, format):
+            continue
+        if not all(_can_show(shown, format) for shown in outputs):
+            message = f"{name} cannot show what this chunk displays"
+            fix = "give it a static form, such as an image or a table, or put the chunk in "
+            fix += f'::: {{.content-hidden when-format="{name}"}}'
+            yield Finding(chunk.place, "output", message, fix)

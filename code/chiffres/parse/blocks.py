@@ -9,7 +9,7 @@ from typing import Any
 
 from chiffres.base.findings import Finding, Place
 from chiffres.parse.code.literals import Literal
-from chiffres.parse.markup import Passage
+from chiffres.parse.markup import Mark, Passage, Quote
 from chiffres.parse.options import Options
 from chiffres.parse.source import Source
 from chiffres.project.quarto import Format
@@ -134,7 +134,7 @@ class Metadata:
 class Chapter:
     """One page of the project, with its includes expanded. `name` is its path from the root.
 
-    quotes = [quote for passage in chapter.passages for quote in passage.quotes]
+    names = [name for quote in chapter.quotes for name in quote.names]
     """
 
     name: str
@@ -180,3 +180,17 @@ class Chapter:
     def passages(self) -> list[Passage]:
         """All its text that may hold a quote: titles, prose, listings and captions."""
         return [block for block in self.in_order() if isinstance(block, Passage)]
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        """Its quotes and its inline code, in reading order."""
+        return [quote for passage in self.passages for quote in passage.quotes]
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return [mark for passage in self.passages for mark in passage.marks]
+
+    @property
+    def has_code(self) -> bool:
+        """Whether it has a chunk or inline code."""
+        return bool(self.chunks) or any(quote.language for quote in self.quotes)

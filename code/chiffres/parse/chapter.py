@@ -115,10 +115,10 @@ class _Parser:
     def add_prefix(self) -> None:
         """Writes the chapter's prefix before the leading dot of each quoted or claimed name."""
         prefix = self.chapter.prefix
-        for passage in self.chapter.passages:
-            for quote in passage.quotes:
-                quote.words = [absolute(word, prefix) for word in quote.words]
-            for mark in (mark for mark in passage.marks if "if" in mark.attributes):
+        for quote in self.chapter.quotes:
+            quote.words = [absolute(word, prefix) for word in quote.words]
+        for mark in self.chapter.marks:
+            if "if" in mark.attributes:
                 mark.attributes["if"] = absolute(mark.attributes["if"], prefix)
 
     def fences(self, body: int) -> list[tuple["Token", int, int]]:

@@ -207,6 +207,11 @@ class Mark(Located):
     attributes: dict[str, str]
     block: bool = False
 
+    @property
+    def names(self) -> list[str]:
+        """The names of the values that its condition uses."""
+        return names_in(self.attributes.get("if", ""))
+
 
 @dataclass(eq=False)
 class Reference(Located):

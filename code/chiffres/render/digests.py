@@ -39,7 +39,7 @@ def _digest_alone(chapter: Chapter, book: Book) -> str:
     if not chapter.is_ours:
         # `files` lacks a notebook's code and outputs.
         sources = [chapter.files, file_digest(project.root / chapter.name)]
-    quotations = (book.quotations.get(quote) for p in chapter.passages for quote in p.quotes)
+    quotations = book.quotations_of(quote for quote in chapter.quotes if not quote.varies)
     computed: object = book.results_digest(chapter)
     units = book.results_of(chapter)
     moving = {u for u, r in units.items() if r.volatile or any(s.varies for s in u.steps)}
@@ -52,11 +52,7 @@ def _digest_alone(chapter: Chapter, book: Book) -> str:
     return f"{digest(sources)[:16]}-" + digest(
         {name: file_digest(project.root / name) for name in named_files(chapter, project)},
         _resources(project, Path(chapter.name).parent.as_posix(), chapter.metadata),
-        [
-            written(quotation)
-            for quotation in quotations
-            if quotation and not quotation.quote.varies
-        ],
+        [written(quotation) for quotation in quotations],
         computed,
     )
 

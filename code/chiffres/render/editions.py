@@ -10,7 +10,6 @@ from chiffres.base.findings import BookError
 from chiffres.base.yamls import strings_in
 from chiffres.project.configuration import Project
 
-EDITIONS = ("python", "r")
 # Quarto names a book's Typst file after its home page.
 SOURCE = "index.typ"
 FIGURES = "figure-typst"

@@ -9,7 +9,6 @@ from chiffres.base.files import read_text
 from chiffres.base.findings import Finding, Place
 from chiffres.base.yamls import strings_in
 from chiffres.book.contents import Book
-from chiffres.book.outputs import Shown, shown_by
 from chiffres.gate.typed.numerals import NUMERAL, Span
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
 from chiffres.parse.languages import language_spans, with_languages
@@ -17,7 +16,6 @@ from chiffres.parse.markup import HIDDEN, Located, Passage
 from chiffres.parse.paragraphs import paragraphs_in
 from chiffres.render.digests import named_files
 from chiffres.render.parts import page_of
-from chiffres.run.units import options_in
 
 REBUILD = "render the book again"
 CONDITIONAL = re.compile(r"\.(content-visible|content-hidden|hidden|notes)\b|^(hidden|notes)\b")
@@ -87,9 +85,9 @@ class Expected:
 
 def expectations(chapter: Chapter, book: Book, edition: str = "") -> Expected:
     """What `Published` looks for in this chapter's outputs, or in one language's edition."""
-    quotations = [book.quotations.get(quote) for p in chapter.passages for quote in p.quotes]
-    quoted = [q and (q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
-    in_r = [q.in_r.text for q in quotations if edition == "r" and q and q.in_r]
+    quotations = book.quotations_of(chapter.quotes)
+    quoted = [(q.key, q.text, q.is_code_output, q.value.by_format) for q in quotations]
+    in_r = [q.in_r.text for q in quotations if edition == "r" and q.in_r]
     expected = book.project.memos.remembered(
         f"expectations {chapter.name} {edition}",
         [book.state_of(chapter), quoted, in_r, [other.text for other in book.embedded_in(chapter)]],
@@ -182,8 +180,8 @@ class _Reader:
     def expected(self) -> Expected:
         chapter, values = self.chapter, list(self._values())
         # Another engine writes its results as plain text, so their numerals cannot be told apart.
-        has_code = chapter.chunks or any(q.language for p in chapter.passages for q in p.quotes)
-        are_numerals_known = chapter.is_ours or (chapter.name.endswith(".md") and not has_code)
+        is_prose_alone = chapter.name.endswith(".md") and not chapter.has_code
+        are_numerals_known = chapter.is_ours or is_prose_alone
         are_numerals_known &= not self._varies_as_plain_text()
         drafts = strings_in(self.book.project.section("website").get("drafts"))
         return Expected(
@@ -198,8 +196,7 @@ class _Reader:
 
     def _varies_as_plain_text(self) -> bool:
         """Whether the page may hold, outside any value or output, the numerals of another run."""
-        quotes = (q for passage in self.chapter.passages for q in passage.quotes if q.varies)
-        quotations = filter(None, map(self.book.quotations.get, quotes))
+        quotations = self.book.quotations_of(q for q in self.chapter.quotes if q.varies)
         return any(q.is_code_output or q.quote.context not in IN_A_SPAN for q in quotations) or any(
             chunk.varies and _is_asis(chunk) for chunk in self.chapter.chunks
         )
@@ -221,8 +218,9 @@ class _Reader:
         return text
 
     def _tables(self) -> Iterator[str]:
-        for outputs in (each for chunk in self.chunks for each in self._outputs_by_format(chunk)):
-            yield from (re.sub(r"<[^<>]*>", " | ", s.text) for s in outputs if s.kind == "rich")
+        for chunk in self.chunks:
+            for outputs in self.book.outputs_by_format(chunk, self.chapter):
+                yield from (re.sub(r"<[^<>]*>", " | ", s.text) for s in outputs if s.kind == "rich")
 
     def _make_optional(self, passage: Passage) -> None:
         self.optional.setdefault(passage, []).append((0, len(passage.text)))
@@ -254,13 +252,9 @@ class _Reader:
         else:
             self.lines.append((item, divs[-1] if divs else ""))
 
-    def _outputs_by_format(self, chunk: Chunk) -> Iterator[list[Shown]]:
-        for rank, format in enumerate(self.chapter.formats.values()):
-            yield list(shown_by(self.book.events.get(chunk, []), options_in(format, chunk), rank))
-
     def _floats_in_every_format(self, chunk: Chunk) -> set[str]:
         by_format = []
-        for outputs in self._outputs_by_format(chunk):
+        for outputs in self.book.outputs_by_format(chunk, self.chapter):
             kinds = set()
             for shown in outputs:
                 if shown.kind == "rich" and re.search(r"(?m)<table\b|^\|.*\|$", shown.text):
@@ -271,9 +265,8 @@ class _Reader:
         return set.intersection(*by_format) if by_format else set()
 
     def _values(self) -> Iterator[ExpectedValue]:
-        for quote in (quote for passage in self.chapter.passages for quote in passage.quotes):
-            if quote.varies or not (quotation := self.book.quotations.get(quote)):
-                continue
+        for quotation in self.book.quotations_of(q for q in self.chapter.quotes if not q.varies):
+            quote = quotation.quote
             if any(start <= quote.start < end for start, end in self.absent[quote.passage]):
                 continue
             if self.edition == "r":
@@ -317,8 +310,8 @@ class _Reader:
         embedded = (chunk for other in self.book.embedded_in(chapter) for chunk in other.chunks)
         texts += [caption.visible for chunk in embedded for caption in chunk.captions.values()]
         texts += [value.text for value in values if value.context not in IN_A_SPAN]
-        quotations = (self.book.quotations.get(q) for p in chapter.passages for q in p.quotes)
-        texts += [str(text) for q in quotations if q for _, text in q.value.by_format]
+        quotations = self.book.quotations_of(chapter.quotes)
+        texts += [str(text) for quotation in quotations for _, text in quotation.value.by_format]
         texts += strings_in([project.section("book"), project.section("website")])
         texts += map(str, project.settings.get("allow", {}))
         if any(passage.variables for passage in chapter.passages):
@@ -326,7 +319,7 @@ class _Reader:
         for chunk in self.chunks:
             # A dashboard takes a value box's text out of its output.
             is_asis = _is_asis(chunk) or chunk.written.get("content") == "valuebox"
-            for outputs in self._outputs_by_format(chunk):
+            for outputs in self.book.outputs_by_format(chunk, self.chapter):
                 texts += [shown.text for shown in outputs if shown.kind == "markdown" or is_asis]
             for event in self.book.events.get(chunk, []):
                 if event["type"] == "knitted":

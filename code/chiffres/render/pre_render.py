@@ -13,11 +13,10 @@ from chiffres.book.contents import Book
 from chiffres.book.pipeline import open_book
 from chiffres.book.weave import weave
 from chiffres.gate.checks import check_sources
-from chiffres.parse.blocks import Chapter, Metadata
+from chiffres.parse.blocks import LANGUAGES, Chapter, Metadata
 from chiffres.project.configuration import Project
 from chiffres.render import draft, quarto_files
 from chiffres.render.digests import chapter_digest, settings_digest
-from chiffres.render.editions import EDITIONS
 from chiffres.render.expected import expectations
 from chiffres.render.handover import (
     EMBED,
@@ -74,7 +73,7 @@ def pre_render(project: Project) -> tuple[Report, bool]:
             chapter_digest(chapter, book), findings, expectations(chapter, book)
         )
         if project.settings.get("editions") and _may_write_pdf(project):
-            editions = {each: expectations(chapter, book, each) for each in EDITIONS}
+            editions = {each: expectations(chapter, book, each) for each in LANGUAGES}
             handover.chapters[chapter.name].editions = editions
         if chapter.is_ours:
             _write_woven(chapter, book, findings)
@@ -116,18 +115,15 @@ def _write_woven(chapter: Chapter, book: Book, findings: str) -> None:
     write_if_changed(project.state_dir / "woven" / f"{chapter.name}.json", json.dumps(woven))
     # A value in a title can change while the source does not, and Quarto would keep the old title.
     metadata = [t for block in chapter.blocks if isinstance(block, Metadata) for t in block.texts]
-    quotes = (quote for passage in chapter.passages for quote in passage.quotes)
-    if any(quote.context == "heading" or quote.passage in metadata for quote in quotes):
+    if any(quote.context == "heading" or quote.passage in metadata for quote in chapter.quotes):
         quarto_files.expire_outline(project.root, chapter.name)
 
 
 def _write_quotes(book: Book) -> None:
     """Writes the values for the `val` shortcode, which serves the pages of other engines."""
-    passages = (p for chapter in book.chapters if not chapter.is_ours for p in chapter.passages)
+    quotes = (q for c in book.chapters if not c.is_ours for q in c.quotes if q.words)
     shown = {
-        " ".join(q.words): {"key": book.quotations[q].key, "text": book.quotations[q].text}
-        for passage in passages
-        for q in passage.quotes
-        if q.words
+        " ".join(each.quote.words): {"key": each.key, "text": each.text}
+        for each in book.quotations_of(quotes)
     }
     write_if_changed(book.project.state_dir / "quotes.json", json.dumps(shown))

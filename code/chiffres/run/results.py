@@ -58,6 +58,11 @@ class Result:
     # Why it cannot be kept beyond one command; empty if it can.
     volatile: str = ""
 
+    @property
+    def events(self) -> list[Event]:
+        """The events of all its steps, in order."""
+        return [event for events in self.steps for event in events]
+
     def dump(self) -> str:
         """The text of its committed file."""
         whole = {"format": FORMAT, "checksum": digest(vars(self)), **vars(self)}

@@ -6,7 +6,6 @@ each check of the whole book, which `build` runs twice.
 
 from collections.abc import Iterator
 from functools import cache, partial
-from pathlib import Path
 
 from chiffres.base.files import ABSENT, file_digest
 from chiffres.base.findings import Place
@@ -20,6 +19,7 @@ from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.markup import Passage
 from chiffres.project.configuration import Project
 from chiffres.project.quarto import PAGES
+from chiffres.run.results import CODE_SUFFIXES
 
 SHOWN_IN_CONFIG = (*SHOWN_METADATA, "part", "text", "page-footer")
 
@@ -50,9 +50,8 @@ def typed_numbers(book: Book) -> Tally:
     for chapter in book.chapters:
         slot, state = f"typed {chapter.name}", book.state_of(chapter)
         total.add(remembered(slot, state, partial(in_chapter, chapter), is_complete))
-    names = sorted(chapter.name for chapter in book.chapters)
     for name, drawn in _helpers(book).items():
-        slot = f"typed {name} for {names}"
+        slot = f"typed {name} for {sorted(book.chapter_names)}"
         inputs = [file_digest(project.root / name), sorted(drawn), project.lang]
         total.add(remembered(slot, inputs, partial(in_helper, name, drawn), is_complete))
     for text in _shown_in_config([project.section("book"), project.section("website")]):
@@ -65,9 +64,9 @@ def _helpers(book: Book) -> dict[str, set[str]]:
     helpers: dict[str, set[str]] = {}
     for chapter in book.chapters:
         for result in book.results_of(chapter).values():
-            drawn = {text for events in result.steps for text in drawn_texts(events)}
+            drawn = drawn_texts(result.events)
             for name, state in result.files.items():
-                if Path(name).suffix.lower() in (".py", ".r") and state != ABSENT:
+                if name.lower().endswith(CODE_SUFFIXES) and state != ABSENT:
                     helpers.setdefault(name, set()).update(drawn)
     return helpers
 

@@ -20,7 +20,7 @@ class MarkedBlocks:
         self.spans: defaultdict[Passage, list[Span]] = defaultdict(list)
         self.codes: set[Code] = set()
         self.findings: list[Finding] = []
-        marks = {(p, m.start): m for p in chapter.passages for m in p.marks if m.block}
+        marks = {(mark.passage, mark.start): mark for mark in chapter.marks if mark.block}
         items = list(with_fences(chapter)) if marks else []
         # An unclosed div is a finding, or it would turn the check off for the rest of the chapter.
         unclosed = items[-1][1] if items else ()
