@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from chiffres.parse.blocks import Chapter
+from chiffres.parse.blocks import LANGUAGES, Chapter
 from chiffres.parse.divs import Item, with_divs
 from chiffres.parse.markup import Located, Passage
 
 ONLY = re.compile(r"\.only-(python|r)\b")
 TAB = re.compile(r"#+ +(\S.*?) *(?:\{[^{}]*\} *)?")
-BRACKET = re.compile(r"[\[\]]")
-ATTRIBUTES = re.compile(r"\{[^{}]*\}")
 
 
 def with_languages(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...], str]]:
@@ -32,15 +30,7 @@ def with_languages(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...], st
 
 def language_spans(passage: Passage) -> Iterator[tuple[int, int, str]]:
     """The start, end and language of each `[words]{.only-python}` and `[words]{.only-r}`."""
-    if ".only-" not in passage.text:
-        return
-    opened = []
-    # Brackets in code, in a formula or after a backslash are not Markdown's.
-    text = re.sub(r"`[^`\n]*`|\$[^$\n]*\$|\\.", lambda code: " " * len(code[0]), passage.text)
-    for bracket in BRACKET.finditer(text):
-        if bracket[0] == "[":
-            opened.append(bracket.start())
-        elif opened:
-            start, attributes = opened.pop(), ATTRIBUTES.match(text, bracket.end())
-            if attributes and (only := ONLY.search(attributes[0])):
-                yield start, attributes.end(), only[1]
+    for span in passage.bracketed:
+        for language in LANGUAGES:
+            if f"only-{language}" in span.classes:
+                yield span.start, span.end, language

@@ -214,6 +214,13 @@ class Mark(Located):
 
 
 @dataclass(eq=False)
+class Bracketed(Located):
+    """`[words]{.name}`, with the names of its classes."""
+
+    classes: list[str]
+
+
+@dataclass(eq=False)
 class Reference(Located):
     """A use of a key: `@key`, `[words][key]` or `{{< var key >}}`."""
 
@@ -234,6 +241,7 @@ class Passage:
     languages: frozenset[str] = frozenset()
     quotes: list[Quote] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
+    bracketed: list[Bracketed] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
     # `{{< var key >}}` and `{{< meta key >}}`, as "var.key" and "meta.key".
     variables: list[Reference] = field(default_factory=list)
@@ -420,13 +428,15 @@ class _Reader:
         return attributes
 
     def read_attributes(self, start: int, end: int) -> None:
-        """Reads a list of attributes in braces, and adds the mark that it makes, if any."""
+        """Reads a list of attributes in braces, and adds the span and the mark that it makes."""
         attributes = self.hide_attributes(start, end, SHOWN_ATTRIBUTES)
         self.passage.identifiers += [key[1:] for key in attributes if key[0] == "#"]
+        if (opening := self.opening_bracket(start - 1)) is not None:
+            classes = [key[1:] for key in attributes if key[0] == "."]
+            self.passage.bracketed.append(Bracketed(self.passage, opening, end, classes))
         line = self.text[self.text.rfind("\n", 0, start) + 1 : start]
         for kind in ("claim", *COVERING_MARKS, "varies"):
             if f".{kind}" in attributes:
-                opening = self.opening_bracket(start - 1)
                 first, close = (start, start) if opening is None else (opening, start - 1)
                 is_block = kind in COVERING_MARKS and bool(re.fullmatch(DIV_FENCE, line))
                 mark = Mark(self.passage, first, end, kind, close, attributes, is_block)
@@ -434,12 +444,14 @@ class _Reader:
                 return
 
     def opening_bracket(self, close: int) -> int | None:
-        """The offset of the `[` that matches a `]` at `close`, or None."""
+        """The offset of the `[` that matches a `]` at `close`, or None. Formulas do not count."""
         if close < 0 or self.text[close] != "]":
             return None
         depth = 0
         for index in range(close, max(-1, close - 3000), -1):
-            depth += {"]": 1, "[": -1}.get(self.visible[index], 0)
-            if depth == 0:
-                return index
+            character = self.visible[index]
+            if character in "[]" and not any(a <= index < b for a, b in self.passage.formulas):
+                depth += 1 if character == "]" else -1
+                if depth == 0:
+                    return index
         return None

@@ -19,9 +19,7 @@ from chiffres.render.parts import page_of
 
 REBUILD = "render the book again"
 CONDITIONAL = re.compile(r"\.(content-visible|content-hidden|hidden|notes)\b|^(hidden|notes)\b")
-CONDITIONAL_SPAN = re.compile(
-    r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,2000}+\]\{[^{}]*\.(content-\w+|hidden)\b"
-)
+CONDITIONAL_CLASSES = {"content-visible", "content-hidden", "hidden"}
 SITE_ALONE = re.compile(r"""\.content-visible +when-format=["']?html["']? *\}""")
 # Words that stay together on the page, whatever Pandoc makes of what is around them.
 PLAIN_WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|[,;'’*-]| (?! )){15,}")
@@ -163,7 +161,10 @@ class _Reader:
             for p in chapter.passages
         }
         self.chunks = list(chapter.chunks)
-        self.optional: dict[Passage, list[Span]] = {p: [] for p in chapter.passages}
+        self.optional: dict[Passage, list[Span]] = {
+            p: [(s.start, s.end) for s in p.bracketed if CONDITIONAL_CLASSES & set(s.classes)]
+            for p in chapter.passages
+        }
         # Each line of prose that is not optional, with the div that holds it.
         self.lines: list[tuple[Located, str]] = []
         self.floats: list[ExpectedFloat] = []
@@ -172,10 +173,6 @@ class _Reader:
                 self._set_aside(item)
             else:
                 self._sort(item, divs)
-        for passage in chapter.passages:
-            if ".content-" in passage.text or ".hidden" in passage.text:
-                spans = CONDITIONAL_SPAN.finditer(passage.text)
-                self.optional[passage] += [span.span() for span in spans]
 
     def expected(self) -> Expected:
         chapter, values = self.chapter, list(self._values())
