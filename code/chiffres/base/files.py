@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
+import pickle
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from chiffres.base.findings import BookError, Place
 
@@ -58,18 +60,19 @@ def write_if_changed(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_checked(path: Path, content: bytes, key: str = "") -> None:
-    """Writes the content after a checksum of it and of `key`, for `read_checked`."""
+def write_pickled(path: Path, value: object, key: str) -> None:
+    """Stores a value for `read_pickled`. `key` stands for all that the value depends on."""
+    content = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     write_if_changed(path, _checksum(content, key) + b"\n" + content)
 
 
-def read_checked(path: Path, key: str = "") -> bytes | None:
-    """None if the file is missing, damaged, or was written under another key."""
+def read_pickled(path: Path, key: str, default: Any = None) -> Any:
+    """The stored value; `default` if the file is missing, damaged, or has another key."""
     with suppress(OSError):
         checksum, _, content = path.read_bytes().partition(b"\n")
         if checksum == _checksum(content, key):
-            return content
-    return None
+            return pickle.loads(content)
+    return default
 
 
 def _checksum(content: bytes, key: str) -> bytes:

@@ -5,7 +5,6 @@ Deleting the store is always safe: each answer is then computed again.
 
 import hashlib
 import os
-import pickle
 import stat
 import sys
 import time
@@ -15,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-from chiffres.base.files import TOOL, digest, file_digest, read_checked, write_checked
+from chiffres.base.files import TOOL, digest, file_digest, read_pickled, write_pickled
 
 # Reading a smaller file is as quick as looking its digest up.
 LARGE_BYTES = 100_000
@@ -133,15 +132,13 @@ class Memos:
 
     def _read(self, slot: str, inputs: object, capacity: int = 1) -> Any:
         key, path = digest(_software_digest(), inputs), self.path_of(slot)
-        content = read_checked(path / key[:24] if capacity > 1 else path, key)
-        return pickle.loads(content) if content else MISSING
+        return read_pickled(path / key[:24] if capacity > 1 else path, key, MISSING)
 
     def _write(self, slot: str, inputs: object, answer: object, capacity: int = 1) -> None:
         key, path = digest(_software_digest(), inputs), self.path_of(slot)
         # An answer that cannot be stored is computed again next time.
         with suppress(OSError, RecursionError):
-            content = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
-            write_checked(path / key[:24] if capacity > 1 else path, content, key)
+            write_pickled(path / key[:24] if capacity > 1 else path, answer, key)
             # A hidden file is one that another command is still writing.
             answers = sorted(path.glob("[!.]*"), key=lambda other: -other.stat().st_mtime)
             for other in answers[capacity:]:

@@ -1,12 +1,11 @@
 """What passes between `build`, Quarto, and the two scripts that Quarto starts for each render."""
 
 import os
-import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast
 
-from chiffres.base.files import read_checked, write_checked
+from chiffres.base.files import read_pickled, write_pickled
 from chiffres.base.memo import tool_digest
 from chiffres.project.configuration import Project
 from chiffres.render.expected import Expected
@@ -49,11 +48,10 @@ class Handover:
     @classmethod
     def load(cls, project: Project) -> "Handover":
         """The last one that was saved, or an empty one."""
-        content = read_checked(project.state_dir / FILE, tool_digest())
-        return cast(Handover, pickle.loads(content)) if content else cls()
+        return cast(Handover, read_pickled(project.state_dir / FILE, tool_digest(), cls()))
 
     def save(self, project: Project) -> None:
-        write_checked(project.state_dir / FILE, pickle.dumps(self), tool_digest())
+        write_pickled(project.state_dir / FILE, self, tool_digest())
 
 
 def is_strict(project: Project) -> bool:

@@ -4,24 +4,23 @@ It is stored in two files, because the output folder gets published:
 
 - `.chiffres.json`, in the output folder, holds only digests and relative names. Every render
   updates it, a plain `quarto render` included, and it is valid on any machine.
-- `.chiffres/renders.json` holds what `chiffres build` traced: paths and variables of this machine.
-  It holds the digest of the first file too, and is ignored once another render has changed that.
+- `.chiffres/renders` holds what `chiffres build` traced: paths and variables of this machine.
+  It is ignored once another render has changed the first file.
 """
 
 import json
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from chiffres.base.files import file_digest, write_if_changed
+from chiffres.base.files import file_digest, read_pickled, write_if_changed, write_pickled
+from chiffres.base.memo import tool_digest
 from chiffres.project.configuration import Project
 from chiffres.render.exports import Exports
-from chiffres.run.inputs import Inputs
 from chiffres.trace.footprint import Footprint
 from chiffres.trace.variables import Variables
 
-OUTPUTS_FILE, RENDERS_FILE = ".chiffres.json", "renders.json"
+OUTPUTS_FILE, RENDERS_FILE = ".chiffres.json", "renders"
 # In `made_from`, the two keys that are not chapters.
 SETTINGS, DRAFT = "the project's settings", "draft"
 
@@ -53,16 +52,14 @@ class Record:
         self.made_from: dict[str, dict[str, str]] = {}
         # The digest of every file that a render left in the output folder.
         self.files: dict[str, str] = {}
-        # By format.
-        self.renders: dict[str, Render] = {}
         self.reload_outputs()
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            stored = json.loads((project.state_dir / RENDERS_FILE).read_bytes())
-            if stored["output"] == file_digest(self.folder / OUTPUTS_FILE):
-                self.renders = {
-                    name: Render(**render | vars(Inputs.from_json(render)))
-                    for name, render in stored["renders"].items()
-                }
+        # By format.
+        self.renders: dict[str, Render] = read_pickled(
+            self.project.state_dir / RENDERS_FILE, self._key(), {}
+        )
+
+    def _key(self) -> str:
+        return tool_digest() + file_digest(self.folder / OUTPUTS_FILE)
 
     def reload_outputs(self) -> None:
         """Call it after Quarto has run: the post-render script writes from another process."""
@@ -79,8 +76,7 @@ class Record:
 
     def save_renders(self) -> None:
         """Writes the traced renders. They hold until the output folder's file changes."""
-        stored = {"output": file_digest(self.folder / OUTPUTS_FILE), "renders": self.renders}
-        write_if_changed(self.project.state_dir / RENDERS_FILE, json.dumps(stored, default=vars))
+        write_pickled(self.project.state_dir / RENDERS_FILE, self.renders, self._key())
 
     def present(self) -> set[str]:
         """The files in the output folder. If that is the project's root, the known outputs only."""

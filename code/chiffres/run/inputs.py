@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from chiffres.kernel.protocol import KernelReport
 from chiffres.project.configuration import Project
@@ -37,11 +36,6 @@ class Inputs:
         environment = kernel_environment(unit, project)
         defaults = {k: v for k, v in report["defaults"].items() if k not in environment}
         return cls(footprint, Variables.of(environment, report["variables"], by_author, defaults))
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Inputs":
-        """The inverse of `json.dumps(inputs, default=vars)`, once parsed."""
-        return cls(Footprint(**data["footprint"]), Variables(**data["variables"]))
 
     def with_states(self, states: Mapping[str, dict[str, str]]) -> "Inputs":
         """A copy in which these states, given by use and by name, replace the recorded ones."""

@@ -1,15 +1,15 @@
 """Where results are kept: this machine's cache, and the files committed with the book."""
 
 import os
-import pickle
 import shutil
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import cast
 
-from chiffres.base.files import TOOL, digest, file_digest, read_checked, write_checked
+from chiffres.base.files import TOOL, digest, file_digest, read_pickled, write_pickled
 from chiffres.base.findings import BookError, Finding, Place
 from chiffres.base.processor import DEFAULT
 from chiffres.project.configuration import Project
@@ -64,8 +64,7 @@ class Entry:
     @classmethod
     def read(cls, path: Path) -> "Entry | None":
         """None if the file is missing or damaged, or if another version of the tool wrote it."""
-        content = read_checked(path, runtime())
-        return pickle.loads(content) if content else None
+        return cast(Entry | None, read_pickled(path, runtime()))
 
     @property
     def summary(self) -> str:
@@ -159,7 +158,7 @@ class Store:
         """Keeps the entry for this command, and on disk too unless it is a failure."""
         self._entries[unit] = entry
         if entry.result:
-            write_checked(self._path(unit), pickle.dumps(entry), runtime())
+            write_pickled(self._path(unit), entry, runtime())
             for old in self._newest_first(unit)[KEPT_PER_UNIT:]:
                 old.unlink(missing_ok=True)
 

@@ -6,7 +6,6 @@ import re
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
 
 from chiffres.trace import marks
 
@@ -85,18 +84,9 @@ class TraceReader:
         self.orphans: dict[str, list[str]] = {}
         self.other_pythons: set[str] = set()
 
-    def state(self) -> dict[str, Any]:
-        """What `resumed` needs, as JSON."""
-        return {k: sorted(v) if isinstance(v, set) else v for k, v in vars(self.trace).items()}
-
-    @classmethod
-    def resumed(cls, log: Path, folder: Path, state: dict[str, Any]) -> Self:
-        """For a fork of the program as it was in that state. The log has gone on without it."""
-        reader = cls(log, folder)
-        reader.position = log.stat().st_size
-        for name, was in state.items():
-            vars(reader.trace)[name] = set(was) if isinstance(was, list) else was
-        return reader
+    def resume(self, trace: Trace) -> None:
+        """Goes on from this trace, for a fork of the program. The log's earlier lines are skipped."""
+        self.trace, self.position = trace, self.log.stat().st_size
 
     def read(self) -> Trace | None:
         """The whole trace so far, or None if nothing was traced."""

@@ -1,6 +1,5 @@
 """Gives a unit its kernel: a fork of the last checkpoint that still holds, or else a new one."""
 
-import json
 import os
 import shutil
 import sys
@@ -13,9 +12,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from chiffres.base.files import digest, write_if_changed
+from chiffres.base.files import digest, read_pickled, write_pickled
 from chiffres.base.processor import DEFAULT
 from chiffres.kernel.protocol import Event, Message
 from chiffres.parse.blocks import Chunk
@@ -29,7 +27,7 @@ from chiffres.run.resume.keeper import BEFORE_THE_EDIT
 from chiffres.run.store import runtime
 from chiffres.run.units import Unit
 from chiffres.trace.disk import Disk
-from chiffres.trace.reader import TraceReader
+from chiffres.trace.reader import Trace, TraceReader
 from chiffres.trace.strace import why_untraced
 
 # Less work than this is quicker to do again than to leave and check a checkpoint for.
@@ -39,7 +37,7 @@ RARER_UNTIL_EDITED = 10
 # A chapter grows at its end. This share of edits is expected in its last chunk; the rest, anywhere.
 SHARE_IN_LAST_CHUNK = 0.5
 MAX_SCRATCH_BYTES = 100_000_000
-RECORD, SOCKET = "record.json", "socket"
+RECORD, SOCKET = "record", "socket"
 
 
 @dataclass
@@ -47,7 +45,7 @@ class Record:
     """All that the driver knew when it left a checkpoint."""
 
     transcript: list[list[Message]]
-    reader: dict[str, Any]
+    trace: Trace
     inputs: Inputs
     seconds: float
 
@@ -80,10 +78,9 @@ class Checkpoints:
     @cached_property
     def _before_the_edit(self) -> str:
         """The name of the last checkpoint before the first step that changed since the last run."""
-        path, known = self.project.state_dir / "edited" / self.owner, []
-        with suppress(OSError):
-            known = path.read_text().split()
-        write_if_changed(path, " ".join(self.names))
+        slot = f"checkpoints of {self.unit.slug}"
+        known = self.project.memos.table(slot)
+        self.project.memos.keep_table(slot, dict.fromkeys(self.names))
         same = [name for name in self.names if name in known]
         return same[-1] if same else ""
 
@@ -145,14 +142,14 @@ class Checkpoints:
         # The keeper may drop it at any moment.
         try:
             stack.enter_context(resident.locked(home))
-            data = json.loads((checkpoint / RECORD).read_bytes())
-            record = Record(**data | {"inputs": Inputs.from_json(data["inputs"])})
-            steps = self.unit.steps[: index + 1]
-            if any(record.inputs.changes(self.environment, steps, Disk(self.project))):
+            record: Record | None = read_pickled(checkpoint / RECORD, runtime())
+            steps, disk = self.unit.steps[: index + 1], Disk(self.project)
+            if not record or any(record.inputs.changes(self.environment, steps, disk)):
                 return None
             shutil.rmtree(home / SCRATCH)
             shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
-            reader = TraceReader.resumed(home / LOG, self.project.root, record.reader)
+            reader = TraceReader(home / LOG, self.project.root)
+            reader.resume(record.trace)
             kernel = Kernel(home, reader, stop)
         except OSError:
             return None
@@ -178,7 +175,7 @@ class Checkpoints:
         checkpoint = kernel.home / self.names[index]
         try:
             shutil.copytree(kernel.scratch, checkpoint / SCRATCH, symlinks=True)
-            write_if_changed(checkpoint / RECORD, json.dumps(record, default=vars))
+            write_pickled(checkpoint / RECORD, record, runtime())
             self._mark(checkpoint)
             keeper = resident.keeper_of(self.project, self.folder)
         except OSError:
@@ -206,4 +203,4 @@ class Checkpoints:
         if why_volatile(self.unit.steps[: len(steps)], steps, trace):
             return None
         seconds = self.spared + time.time() - self.started
-        return Record(kernel.transcript, kernel.reader.state(), inputs, seconds)
+        return Record(kernel.transcript, trace, inputs, seconds)
