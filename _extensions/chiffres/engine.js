@@ -31,10 +31,10 @@ function failure(message) {
   return Object.assign(new Error(message), { stack: "" });
 }
 
-// Looks up a path that does not exist. In the trace of `chiffres build`, it marks where this page's render starts.
+// Marks in the trace of `chiffres build` where this page's render starts: see trace/marks.py.
 function markPage(name) {
   try {
-    Deno.statSync(`/chiffres/page/${encodeURIComponent(name)}`);
+    Deno.statSync(`/dev/null/chiffres/page/${encodeURIComponent(name)}`);
   } catch {
     // There is no such file.
   }

@@ -23,6 +23,19 @@ BUILD_PRODUCTS = {".git", ".gitignore", ".quarto", ".chiffres", "__pycache__", "
 BUILD_PRODUCTS |= {"chiffres.lock", "chiffres.frozen", "chiffres-results", ".gitattributes"}
 
 
+class Folders:
+    """`path in Folders(a, b)` says whether the path is one of these folders, or lies in one.
+
+    It compares names, and does not look at the disk.
+    """
+
+    def __init__(self, *folders: Path | str) -> None:
+        self._prefixes = tuple(f"{folder}/" for folder in folders)
+
+    def __contains__(self, path: Path | str) -> bool:
+        return f"{path}/".startswith(self._prefixes)
+
+
 def read_text(root: Path, name: str) -> str:
     """The text of `root / name`, the same whatever its line ends, BOM or encoding of accents.
 

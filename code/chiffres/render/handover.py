@@ -12,8 +12,6 @@ from chiffres.render.expected import Expected
 from chiffres.render.origins import Origins
 
 FILE = "handover"
-# The scripts look for this path, which does not exist, so that a trace shows their processes.
-SCRIPT_MARK = "/chiffres/script"
 # Set by `build` when it renders a site page by page.
 ONE_OF_MANY = "CHIFFRES_ONE_OF_MANY"
 # Set when the engine starts a script for one page, because Quarto did not.

@@ -13,7 +13,6 @@ from chiffres.render.editions import compile_r_edition, edition_of
 from chiffres.render.handover import (
     FROM_ENGINE,
     ONE_OF_MANY,
-    SCRIPT_MARK,
     Handover,
     WovenChapter,
     files_of_render,
@@ -22,11 +21,12 @@ from chiffres.render.handover import (
 from chiffres.render.origins import write_origins
 from chiffres.render.published import Published
 from chiffres.render.record import DRAFT, SETTINGS, Record
+from chiffres.trace import marks
 
 
 def post_render(project: Project) -> Report:
     """Returns the findings on what the render wrote. A page with any is marked as a draft."""
-    os.access(SCRIPT_MARK, os.F_OK)
+    marks.mark(marks.SCRIPT)
     handover = Handover.load(project)
     folder = Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", project.output_dir))
     if ONE_OF_MANY in os.environ:

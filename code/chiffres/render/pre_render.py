@@ -22,7 +22,6 @@ from chiffres.render.handover import (
     EMBED,
     FROM_ENGINE,
     ONE_OF_MANY,
-    SCRIPT_MARK,
     Handover,
     WovenChapter,
     files_of_render,
@@ -30,6 +29,7 @@ from chiffres.render.handover import (
 )
 from chiffres.render.origins import origins_of
 from chiffres.render.parts import page_of
+from chiffres.trace import marks
 
 # The file system's clock runs a few milliseconds behind `time.time()`.
 CLOCK_SLACK = 0.05
@@ -41,7 +41,7 @@ def pre_render(project: Project) -> tuple[Report, bool]:
         message = f"Quarto would join this file to {files[0]} as it stands, unchecked"
         raise BookError(Place(files[1]), message, "render one file at a time, or the whole project")
     started = time.time() - CLOCK_SLACK
-    os.access(SCRIPT_MARK, os.F_OK)
+    marks.mark(marks.SCRIPT)
     names = files_of_render("INPUT")
     if EMBED in os.environ:
         return _weave_to_embed(open_book(project, names))

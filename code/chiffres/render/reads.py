@@ -12,21 +12,21 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from urllib.parse import unquote
 
+from chiffres.base.files import Folders
 from chiffres.gate.frozen import FROZEN
 from chiffres.gate.lock import LOCK
 from chiffres.project.configuration import Project
 from chiffres.project.versions import Versions
 from chiffres.render import quarto_files
-from chiffres.render.handover import SCRIPT_MARK
 from chiffres.run.environment import plain_python_path
 from chiffres.run.store import COMMITTED
+from chiffres.trace import marks
 from chiffres.trace.disk import Disk
 from chiffres.trace.footprint import Footprint
 from chiffres.trace.reader import Trace, TraceReader
 from chiffres.trace.variables import Variables
 
-# The engine looks for this path, which does not exist, when Quarto starts on a page.
-PAGE_MARK = re.compile(r'"/chiffres/page/([^"]*)"')
+PAGE_MARK = re.compile(f'"{marks.PAGE}([^"]*)"')
 PANDOC = re.compile(r'execve\("[^"]*/pandoc"')
 # Quarto itself, until every page is made.
 QUARTO = "/quarto"
@@ -59,7 +59,7 @@ def _by_reader(lines: list[str], project: Project) -> Iterator[tuple[str, str]]:
         process = line.partition(" ")[0]
         if mark := PAGE_MARK.search(line):
             quarto, page, end = process, unquote(mark[1]), len(lines)
-        elif f'"{SCRIPT_MARK}"' in line:
+        elif f'"{marks.SCRIPT}"' in line:
             readers[process] = SCRIPTS
         elif page and PANDOC.search(line):
             readers[process] = page
@@ -81,10 +81,6 @@ def traces_in(log: Path, project: Project) -> dict[str, Trace]:
     for reader, line in _by_reader(text.split("\n"), project):
         lines[reader].append(line)
     return {reader: TraceReader(log, project.root).take(own) for reader, own in lines.items()}
-
-
-def _is_in(path: str, *folders: Path) -> bool:
-    return f"{path}/".startswith(tuple(f"{folder}/" for folder in folders))
 
 
 @dataclass
@@ -120,10 +116,10 @@ class Reads:
         if reader == SCRIPTS:
             # These matter to the gate alone, which a build runs whether or not it renders.
             ignored += [self.project.state_dir, root / LOCK, root / FROZEN, root / COMMITTED]
-        skipped = tuple(f"{folder}/" for folder in ignored)
+        skipped, project = Folders(*ignored), Folders(root)
 
         def kept(paths: set[str]) -> set[str]:
-            return {path for path in paths if not f"{path}/".startswith(skipped)}
+            return {path for path in paths if path not in skipped}
 
         read = set(filter(os.path.isfile, kept(trace.read - made)))
         # Python only examines a module's source when it reads the bytecode in its place.
@@ -132,7 +128,7 @@ class Reads:
             for path in kept(trace.examined)
             if path.endswith(".py") and cache_from_source(path) in trace.read
         }
-        absent = {p for p in kept(trace.absent) if _is_in(p, root) and not os.path.lexists(p)}
+        absent = {p for p in kept(trace.absent) if p in project and not os.path.lexists(p)}
         return Trace(read=read, listed=kept(trace.listed) - {str(root)}, absent=absent)
 
     def _listed(self, reader: str) -> set[str]:
@@ -181,11 +177,9 @@ class Reads:
     def leaves_files_for_other_pages(self) -> bool:
         """Whether a page left a file in the project, as a filter that builds an index does."""
         traces = (t for r, t in self.traces.items() if r not in (QUARTO, COPIES, SCRIPTS))
+        project, ignored = Folders(self.project.root), Folders(*self.ignored)
+        written = (path for trace in traces for path in trace.written if path in project)
         return any(
-            _is_in(path, self.project.root)
-            and not _is_in(path, *self.ignored)
-            and "/__pycache__/" not in path
-            and os.path.isfile(path)  # noqa: PTH113
-            for trace in traces
-            for path in trace.written
+            path not in ignored and "/__pycache__/" not in path and Path(path).is_file()
+            for path in written
         )

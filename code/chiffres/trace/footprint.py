@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from chiffres.base.files import TOOL
+from chiffres.base.files import TOOL, Folders
 from chiffres.trace.disk import EXAMINED, LISTED, READ, SEARCHED, WRITTEN, Disk, is_outside
 from chiffres.trace.reader import Trace
 
@@ -29,9 +29,9 @@ CHANGED_DURING_THE_RUN = "changed during the run"
 AN_INSTALLED_FILE = "an installed package"
 
 
-def _is_in(path: str, folders: tuple[str, ...]) -> bool:
-    """Whether the path is or lies in one of these folders, which must end with a slash."""
-    return f"{path}/".startswith(folders)
+def _installed_beside(root: str) -> list[str]:
+    """The folders of installed software, without any that holds the project at `root`."""
+    return [place for place in INSTALLED if root not in Folders(place)]
 
 
 def folder_of(name: str) -> str:
@@ -46,9 +46,9 @@ def _written_by(trace: Trace) -> set[str]:
     for moved in trace.moved:
         for folder, folders, files in os.walk(moved):
             written.update(f"{folder}/{name}" for name in (*folders, *files))
-    if moved_folders := tuple(f"{path}/" for path in trace.moved):
-        used = trace.read | trace.examined | trace.listed
-        written.update(path for path in used if path.startswith(moved_folders))
+    if trace.moved:
+        used, moved_folders = trace.read | trace.examined | trace.listed, Folders(*trace.moved)
+        written.update(path for path in used if path in moved_folders)
     return written
 
 
@@ -98,35 +98,34 @@ class Footprint:
         import_folders: Iterable[str] = (),
     ) -> "Footprint":
         """With the states that `disk` sees now. `ignored` are the tool's own folders."""
-        root, own = f"{disk.root}/", [*ignored, TOOL]
-        skipped = tuple(f"{folder}/" for folder in own)
+        own = [*ignored, TOOL]
+        project, skipped = Folders(disk.root), Folders(*own)
+        installed = Folders(*_installed_beside(disk.root))
         # Resolving a path looks at each folder above it.
-        above = {str(parent) for folder in (*own, Path(root)) for parent in folder.parents}
-        # A project that lies in one of these places is not installed software.
-        installed = tuple(f"{place}/" for place in INSTALLED if not root.startswith(f"{place}/"))
+        above = {str(parent) for folder in (*own, Path(disk.root)) for parent in folder.parents}
 
         def names(paths: set[str]) -> Iterator[str]:
             for path in sorted(paths):
-                if _is_in(path, skipped) or "/__pycache__/" in f"{path}/":
+                if path in skipped or "/__pycache__/" in f"{path}/":
                     continue
-                if _is_in(path, (root,)):
-                    yield path[len(root) :] or "."
+                if path in project:
+                    yield path[len(disk.root) + 1 :] or "."
                 elif not NOT_FILES.search(path):
                     yield path
 
         written = _written_by(trace)
         # Shared memory outside the project serves the run's own workers, and dies with them.
-        shared = {p for p in written if p.startswith("/dev/shm/") and not p.startswith(root)}
+        shared = {p for p in written if p.startswith("/dev/shm/") and p not in project}
         searched = trace.searched | (trace.maybe_searched & set(import_folders))
         # A module's file is only examined when its bytecode is read in its place.
         read = trace.read | {path for path in trace.examined if path.endswith(".py")}
         examined = trace.examined - above
-        software = {path for path in (read | examined) - written if _is_in(path, installed)}
+        software = {path for path in (read | examined) - written if path in installed}
         uses = {
             READ: read - software,
             WRITTEN: written,
             LISTED: trace.listed | (trace.maybe_searched - searched),
-            SEARCHED: {p for p in searched if not _is_in(p, installed) or p.endswith("-packages")},
+            SEARCHED: {p for p in searched if p not in installed or p.endswith("-packages")},
             EXAMINED: (examined | trace.absent) - above - read - written - software,
         }
         footprint = cls(disk.root, installed=list(names(software)), modules=sorted(modules))
@@ -148,7 +147,7 @@ class Footprint:
         has_changed, written = _detector(moment), {*self.paths[WRITTEN], *written_beside}
         found = trace.read | trace.listed | trace.examined
         # A folder that the run renamed makes all that it holds look changed.
-        moved = tuple(f"{path}/" for path in trace.moved)
+        moved = Folders(*trace.moved)
         own_folders = set(map(folder_of, written))
 
         @cache
@@ -156,7 +155,7 @@ class Footprint:
             return {os.path.realpath(disk.path(name)) for name in written}
 
         def is_foreign(path: str) -> bool:
-            return not _is_in(path, moved) and os.path.realpath(path) not in own_paths()
+            return path not in moved and os.path.realpath(path) not in own_paths()
 
         def has_new_entries(name: str, path: str) -> bool:
             if not os.path.isdir(path) or os.stat(path).st_mtime <= moment:  # noqa: PTH112, PTH116
@@ -227,10 +226,6 @@ class Footprint:
 @cache
 def _is_the_machines(path: str, root: str) -> bool:
     """Whether it is installed software or a user's setting, which no project takes along."""
-    home = str(Path.home())
-    places = tuple(f"{place}/" for place in INSTALLED if not f"{root}/".startswith(f"{place}/"))
-    return (
-        _is_in(path, places)
-        or path.startswith(f"{home}/.")
-        or any(f"{place}/".startswith(f"{path}/") for place in (home, *places))
-    )
+    home, places = str(Path.home()), _installed_beside(root)
+    is_above_one = any(place in Folders(path) for place in (home, *places))
+    return path in Folders(*places) or path.startswith(f"{home}/.") or is_above_one

@@ -1,6 +1,6 @@
-"""Paths that a kernel asks about in order to tell the trace something.
+"""Paths that a traced program asks about, only to leave a message in its trace.
 
-A mark comes in order with the kernel's other system calls, and works from a forked worker too.
+A mark comes in order with the program's other system calls, and works from a forked worker too.
 No file can lie under /dev/null, so no mark can be mistaken for one.
 """
 
@@ -15,6 +15,10 @@ IMPORTING = f"{MARKS}importing"
 CHANCE = f"{MARKS}chance/"
 # Followed by the name of a variable that the author's code asked for.
 VARIABLE = f"{MARKS}variable/"
+# This process is our pre-render or post-render script.
+SCRIPT = f"{MARKS}script"
+# Followed by a page's name: Quarto starts on that page. engine.js leaves this one.
+PAGE = f"{MARKS}page/"
 
 
 def mark(path: str) -> None:

@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from chiffres.base.files import Folders
 from chiffres.trace import marks
 
 LINE = re.compile(r"(\d+) +(?:<\.\.\. \w+ resumed>)?(.*)")
@@ -47,16 +48,16 @@ class Trace:
     used_network: bool = False
 
     def add(self, other: "Trace", folder: Path, stands_for: Path) -> None:
-        """Adds a trace that was made in another `folder`."""
+        """Adds the paths of `other`. Those in `folder` are renamed to lie in `stands_for`."""
         self.used_network |= other.used_network
+        inside = Folders(folder)
+
+        def renamed(path: str) -> str:
+            return f"{stands_for}{path.removeprefix(str(folder))}" if path in inside else path
+
         for name, paths in vars(other).items():
             if isinstance(paths, set):
-                vars(self)[name] |= {
-                    f"{stands_for}{path.removeprefix(str(folder))}"
-                    if f"{path}/".startswith(f"{folder}/")
-                    else path
-                    for path in paths
-                }
+                vars(self)[name].update(map(renamed, paths))
 
 
 def _unescaped(text: str) -> str:
