@@ -268,6 +268,7 @@ async function assemble(layout, options, project) {
 }
 
 // For `code-link`, which Quarto's knitr engine applies to the finished page.
+// rmd.R is private to Quarto, and this is the engine's only use of such code. Tried with Quarto 1.9.38.
 async function linkCode({ target, format, output, tempDir }) {
   const params = { input: target.input, format, output, preserve: [] };
   const request = JSON.stringify({ action: "postprocess", params, results: `${tempDir}/linked`, wd: Deno.cwd() });

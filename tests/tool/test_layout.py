@@ -3,6 +3,8 @@
 import ast
 from pathlib import Path
 
+import pytest
+
 import chiffres
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -50,13 +52,18 @@ def test_the_course_imports_only_what_the_public_module_lists():
     assert {name for _, names in used for name in names} <= set(chiffres.__all__)
 
 
-def test_private_code_of_quarto_knitr_and_ipykernel_is_used_in_one_file_each():
-    sources = {path.name: path.read_text() for path in (TOOL / "kernel").glob("*.*")}
-    for sign, file in [
-        ("quarto$", "quarto.R"),
-        (":::", "knitr.R"),
-        ('asNamespace("knitr")', "knitr.R"),
-        ("from ipykernel", "jupyter.py"),
-    ]:
-        assert [name for name, text in sources.items() if sign in text] == [file]
-        assert "Tried with" in sources[file]
+@pytest.mark.parametrize(
+    ("file", "signs"),
+    [
+        ("project/quarto_private.py", ["share / ", "share.glob", '".quarto" /', "FOLDER / "]),
+        ("kernel/quarto.R", ["quarto$", "file.path(share"]),
+        ("kernel/knitr.R", ["knitr:::", 'asNamespace("knitr")']),
+        ("kernel/jupyter.py", ["from ipykernel"]),
+        ("run/cells.py", ["from nbclient"]),
+    ],
+)
+def test_the_private_code_of_another_project_is_used_in_one_file(file, signs):
+    paths = [*TOOL.rglob("*.py"), *TOOL.rglob("*.R")]
+    users = [path for path in paths if any(sign in path.read_text() for sign in signs)]
+    assert users == [TOOL / file]
+    assert "Tried with" in users[0].read_text()

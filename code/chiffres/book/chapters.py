@@ -12,6 +12,7 @@ from chiffres.parse.chapter import parse_chapter
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.source import Source
 from chiffres.project.configuration import Project
+from chiffres.project.quarto_private import cell_option_names
 from chiffres.run.units import is_evaluated, options_in
 
 
@@ -35,7 +36,7 @@ def read_chapter(project: Project, name: str, r: RParser) -> Chapter:
 
 
 def _apply_page_options(project: Project, chapter: Chapter) -> None:
-    known = options.known_names(project.quarto.share)
+    known = sorted(cell_option_names(project.quarto.share) | options.OTHER_NAMES)
     for chunk in chapter.chunks:
         chapter.faults += options.misspelt(chunk.written, known, chunk.place_of)
     files = project.metadata_files(chapter.name, chapter.metadata)

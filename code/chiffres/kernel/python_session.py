@@ -1,5 +1,6 @@
 """Python chunks are ordinary Jupyter cells. This adds `record`, places for faults, and formats."""
 
+import ast
 import base64
 import builtins
 import numbers
@@ -8,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 from importlib import import_module
 from types import FrameType
 from typing import Any
@@ -19,11 +21,11 @@ from chiffres.kernel.channel import channel, emit
 from chiffres.kernel.imports import INLINE_CODE
 from chiffres.kernel.jupyter import Jupyter
 from chiffres.kernel.protocol import FAULT, Inline, StepRequest
-from chiffres.kernel.quarto_setup import run_setup_cell
 from chiffres.kernel.recording import depends, emit_value, scalar
 from chiffres.kernel.seeds import Seeds
 from chiffres.kernel.session import Session
 from chiffres.kernel.tables import pandas_table, polars_table
+from chiffres.project.quarto_private import setup_cell
 
 MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
@@ -42,7 +44,7 @@ class PythonSession(Session):
             shell.ast_transformers.append(self.seeds)
         self.request: StepRequest = {"table": False, "sized": False}
         self._usual_size: Any = None
-        defined = run_setup_cell(self.share, settings["setup"], self.imports)
+        defined = self._run_setup_cell(settings["setup"])
         self.imports.after("matplotlib", self._set_up_matplotlib)
         self._jupyter_format = shell.display_formatter.format
         shell.display_formatter.format = self._format
@@ -51,6 +53,20 @@ class PythonSession(Session):
         warnings.showwarning = self._warn
         vars(builtins).update(record=self.record, fmt=self.fmt, depends=depends)
         vars(builtins).update(ojs_define=defined["ojs_define"])
+
+    def _run_setup_cell(self, settings: dict[str, Any]) -> dict[str, Any]:
+        """Returns what Quarto's cell defines. A library is set up once the chapter imports it."""
+        namespace: dict[str, Any] = {"print": lambda *_: None}
+
+        def run(statement: ast.stmt, _library: object = None) -> None:
+            exec(compile(ast.Module([statement], []), "<Quarto setup>", "exec"), namespace)
+
+        for library, statement in setup_cell(self.share, settings):
+            if library:
+                self.imports.after(library, partial(run, statement))
+            else:
+                run(statement)
+        return namespace
 
     def answer(self, method: str, request: Any) -> None:
         """Every request runs inside Jupyter, so that inline code has the same context as a cell."""

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from chiffres.base.findings import Finding, Place
@@ -110,16 +108,6 @@ def bad_values(
             if not (may_be_positions and isinstance(value, int | float | list)):
                 message = f"option '{key}' must be {RULES[key][1]}, not {value!r}"
                 yield Finding(locate(key), "source", message)
-
-
-@cache
-def known_names(share: Path) -> list[str]:
-    """The names of all valid cell options, read from Quarto's `share` folder."""
-    schemas = [*share.glob("schema/cell-*.yml"), *share.glob("schema/document-[ef][xi]*.yml")]
-    text = "".join(path.read_text(encoding="utf-8") for path in schemas)
-    hooks = (share / "rmd/hooks.R").read_text(encoding="utf-8")
-    knitr = re.findall(r'^    "(\w+-[\w-]+)",?$', hooks, re.MULTILINE)
-    return sorted({*re.findall(r"^- name: (\S+)", text, re.MULTILINE), *knitr, *OTHER_NAMES})
 
 
 def misspelt(

@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 from typing import Any, TypedDict
 
 from chiffres.parse.blocks import Chapter
+from chiffres.project import quarto_private
 from chiffres.project.configuration import Project
-from chiffres.render import quarto_files
+from chiffres.project.quarto_private import Labels
 from chiffres.render.parts import page_of
-from chiffres.render.quarto_files import Labels
 
 CITED = re.compile(r'\bdata-cites="([^"]*)"')
 ADDRESS = re.compile(r"""\b(?:href|src|data|poster|srcset|data-src)="([^"#:]+)["#]""")
@@ -24,12 +24,12 @@ class Exports(TypedDict):
 
 
 def exports_of(project: Project, chapter: Chapter) -> Exports:
-    """The exports of its last render. Raises one of `quarto_files.UNREADABLE` if unknown."""
+    """The exports of its last render. Raises one of `quarto_private.UNREADABLE` if unknown."""
     page = (project.output_dir / page_of(chapter)).read_text(encoding="utf-8")
     own_figures = f"{PurePosixPath(chapter.name).stem}_files/"
     return {
-        "outline": quarto_files.outline(project.root, chapter.name),
-        "labels": quarto_files.labels(project.root, chapter.name, page_of(chapter)),
+        "outline": quarto_private.outline(project.root, chapter.name),
+        "labels": quarto_private.labels(project.root, chapter.name, page_of(chapter)),
         "cited": CITED.findall(page),
         "addresses": sorted({a for a in ADDRESS.findall(page) if not a.startswith(own_figures)}),
     }

@@ -10,7 +10,7 @@ from chiffres.base.report import say
 from chiffres.base.yamls import strings_in
 from chiffres.book.contents import Book
 from chiffres.parse.blocks import Chapter
-from chiffres.render import quarto_files
+from chiffres.project import quarto_private
 from chiffres.render.digests import chapter_digest, settings_digest
 from chiffres.render.exports import changed_labels, exports_of
 from chiffres.render.handover import ONE_OF_MANY
@@ -42,7 +42,7 @@ def note_pages(book: Book, render: Render, reads: Reads) -> None:
     """After a whole render of the site, adds to `render` what `PageByPage` needs, if known."""
     readers = reads.readers(render.footprint)
     if all(c.name in readers for c in book.chapters) and not reads.leaves_files_for_other_pages():
-        with suppress(*quarto_files.UNREADABLE):
+        with suppress(*quarto_private.UNREADABLE):
             render.exports = {c.name: exports_of(book.project, c) for c in book.chapters}
             render.readers = readers
 
@@ -84,7 +84,7 @@ class PageByPage:
                 # The bibliography comes last, since Quarto makes it from the other pages.
                 name = min(self.waiting, key=lambda n: (n == self._bibliography(), n))
                 self._render(self.chapters[name])
-        except quarto_files.UNREADABLE as error:
+        except quarto_private.UNREADABLE as error:
             raise NeedsWholeRenderError("Quarto's indexes are missing") from error
         for name in self.to_copy:
             if file_digest(self.project.root / name) != file_digest(self.project.output_dir / name):
@@ -102,7 +102,7 @@ class PageByPage:
                 raise NeedsWholeRenderError(f"{SETTINGS} changed")
             if sources != {SETTINGS: settings, name: chapter_digest(chapter, self.book)}:
                 self.waiting.add(name)
-            labels = quarto_files.labels(project.root, name, page_of(chapter))
+            labels = quarto_private.labels(project.root, name, page_of(chapter))
             if labels != render.exports[name]["labels"]:
                 raise NeedsWholeRenderError("another render has changed Quarto's indexes")
         if altered := record.altered_files():
@@ -144,7 +144,7 @@ class PageByPage:
     def _bibliography(self) -> str:
         """The chapter that lists the references, or an empty string."""
         for name in self.chapters:
-            if quarto_files.holds_bibliography(self.render.exports[name]["outline"]):
+            if quarto_private.holds_bibliography(self.render.exports[name]["outline"]):
                 return name
         return ""
 
@@ -154,8 +154,8 @@ class PageByPage:
         # Remove what the page's last render left, as a whole render does.
         figures = project.output_dir / Path(name).with_name(f"{Path(name).stem}_files")
         shutil.rmtree(figures, ignore_errors=True)
-        quarto_files.expire_outline(project.root, name)
-        quarto_files.remove_from_search_index(project.output_dir, page_of(chapter))
+        quarto_private.expire_outline(project.root, name)
+        quarto_private.remove_from_search_index(project.output_dir, page_of(chapter))
         reads = None
         if not PATTERN_CHARACTER.search(name):
             with suppress(RenderError):

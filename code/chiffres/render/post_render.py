@@ -7,8 +7,9 @@ from chiffres.base.files import file_digest
 from chiffres.base.findings import Finding
 from chiffres.base.report import Report
 from chiffres.gate import frozen
+from chiffres.project import quarto_private
 from chiffres.project.configuration import Project
-from chiffres.render import draft, quarto_files
+from chiffres.render import draft
 from chiffres.render.editions import compile_r_edition, edition_of
 from chiffres.render.handover import (
     FROM_ENGINE,
@@ -30,7 +31,7 @@ def post_render(project: Project) -> Report:
     handover = Handover.load(project)
     folder = Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", project.output_dir))
     if ONE_OF_MANY in os.environ:
-        quarto_files.sort_search_index(folder, handover.pages)
+        quarto_private.sort_search_index(folder, handover.pages)
     paths = (project.root / name for name in files_of_render("OUTPUT"))
     outputs = [Path(os.path.relpath(path, folder)).as_posix() for path in paths]
     # When `build` renders one page, lines may have moved under the values of any other.

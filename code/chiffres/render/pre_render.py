@@ -14,8 +14,9 @@ from chiffres.book.pipeline import open_book
 from chiffres.book.weave import weave
 from chiffres.gate.checks import check_sources
 from chiffres.parse.blocks import LANGUAGES, Chapter, Metadata
+from chiffres.project import quarto_private
 from chiffres.project.configuration import Project
-from chiffres.render import draft, quarto_files
+from chiffres.render import draft
 from chiffres.render.digests import chapter_digest, settings_digest
 from chiffres.render.expected import expectations
 from chiffres.render.handover import (
@@ -79,7 +80,7 @@ def pre_render(project: Project) -> tuple[Report, bool]:
             _write_woven(chapter, book, findings)
     if FROM_ENGINE not in os.environ:
         _write_quotes(book)
-        quarto_files.expire_embedded(project.root)
+        quarto_private.expire_embedded(project.root)
     project.call_hook("woven", book)
     handover.pages = [page_of(chapter) for chapter in book.all_chapters]
     handover.origins |= origins_of(book)
@@ -116,7 +117,7 @@ def _write_woven(chapter: Chapter, book: Book, findings: str) -> None:
     # A value in a title can change while the source does not, and Quarto would keep the old title.
     metadata = [t for block in chapter.blocks if isinstance(block, Metadata) for t in block.texts]
     if any(quote.context == "heading" or quote.passage in metadata for quote in chapter.quotes):
-        quarto_files.expire_outline(project.root, chapter.name)
+        quarto_private.expire_outline(project.root, chapter.name)
 
 
 def _write_quotes(book: Book) -> None:

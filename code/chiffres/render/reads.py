@@ -15,9 +15,9 @@ from urllib.parse import unquote
 from chiffres.base.files import Folders
 from chiffres.gate.frozen import FROZEN
 from chiffres.gate.lock import LOCK
+from chiffres.project import quarto_private
 from chiffres.project.configuration import Project
 from chiffres.project.versions import Versions
-from chiffres.render import quarto_files
 from chiffres.run.environment import plain_python_path
 from chiffres.run.store import COMMITTED
 from chiffres.trace import marks
@@ -94,9 +94,9 @@ class Reads:
 
     def __post_init__(self) -> None:
         project, root = self.project, self.project.root
-        self.ignored = [self.scratch, root / quarto_files.FOLDER, root / ".git"]
+        self.ignored = [self.scratch, root / quarto_private.FOLDER, root / ".git"]
         # A trace names a file as it was asked for, or by the real path of its folder.
-        for folder in quarto_files.cache_folders():
+        for folder in quarto_private.cache_folders():
             self.ignored += [folder, folder.resolve()]
         if project.output_dir != root:
             self.ignored.append(project.output_dir)

@@ -34,7 +34,8 @@ VOUCHED_FOR = "CHIFFRES_VOUCHED_FOR"
 @cache
 def runtime() -> str:
     """A digest of the tool's code that runs units. No entry outlives a change to it."""
-    patterns = ("kernel/*.*", "trace/*.py", "run/**/*.py", "base/formats.py", "base/members.py")
+    patterns = ["kernel/*.*", "trace/*.py", "run/**/*.py"]
+    patterns += ["base/files.py", "base/formats.py", "base/members.py", "project/quarto_private.py"]
     sources = [path for pattern in patterns for path in TOOL.glob(pattern)]
     return digest([file_digest(path) for path in sorted(sources)])
 

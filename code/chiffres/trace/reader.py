@@ -86,7 +86,7 @@ class TraceReader:
         self.other_pythons: set[str] = set()
 
     def resume(self, trace: Trace) -> None:
-        """Goes on from this trace, for a fork of the program. The log's earlier lines are skipped."""
+        """Goes on from this trace, for a fork of the program. It skips the log's lines so far."""
         self.trace, self.position = trace, self.log.stat().st_size
 
     def read(self) -> Trace | None:

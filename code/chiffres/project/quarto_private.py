@@ -1,12 +1,16 @@
-"""Every use of the files that Quarto keeps for itself and does not document.
+"""Every use, from Python, of what Quarto does not document: its resources and its own indexes.
 
 Tried with Quarto 1.9.38, and with 1.10.18 on a small book. Check this file at each new version.
-A function that reads raises one of `UNREADABLE` if the file is missing or has another shape.
+`share` is the folder of its resources. A function that reads an index raises one of `UNREADABLE`
+if the file is missing or has another shape.
 """
 
+import ast
 import json
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, TypedDict
 
@@ -28,6 +32,33 @@ class Labels(TypedDict):
     parents: dict[str, str]
     headings: list[str]
     options: Any
+
+
+@cache
+def cell_option_names(share: Path) -> set[str]:
+    """The cell options that Quarto's schema and its knitr hooks list."""
+    schemas = [*share.glob("schema/cell-*.yml"), *share.glob("schema/document-[ef][xi]*.yml")]
+    text = "".join(path.read_text(encoding="utf-8") for path in schemas)
+    hooks = (share / "rmd/hooks.R").read_text(encoding="utf-8")
+    in_hooks = re.findall(r'^    "(\w+-[\w-]+)",?$', hooks, re.MULTILINE)
+    return {*re.findall(r"^- name: (\S+)", text, re.MULTILINE), *in_hooks}
+
+
+def setup_cell(share: Path, settings: dict[str, Any]) -> Iterator[tuple[str, ast.stmt]]:
+    """The statements of the hidden cell that Quarto puts first in a notebook.
+
+    Each comes after the name of the library that it sets up, or after "" if it needs none.
+    """
+    template = (share / "jupyter/lang/python/setup.py").read_text(encoding="utf-8")
+    for statement in ast.parse(template.format(**settings).replace("\n%reset", "\n")).body:
+        match statement:
+            case ast.Try(body=[ast.Import(names=[library]), *_]):
+                yield library.name.partition(".")[0], statement
+            # Its only loop lists every module's file, for Quarto's daemon, which we do not use.
+            case ast.For():
+                pass
+            case _:
+                yield "", statement
 
 
 def cache_folders() -> list[Path]:
