@@ -62,3 +62,13 @@ def test_a_book_that_still_sets_watch_is_told_to_delete_it(create):
     assert check.returncode == 1
     assert check.stdout.startswith(f"_quarto.yml:{line}:3: the setting 'watch' was removed")
     assert "fix: delete it" in check.stdout
+
+
+def test_a_setting_that_is_true_or_false_may_be_false(create):
+    text = py("x = 1234.8 * len('a')", record="[x: int]") + "{{< val .x >}}\n"
+    project = create({"index.qmd": text}, chiffres={"hide-unrounded": False})
+    (quotation,) = project.book().quotations.values()
+    assert quotation.origin["exact"] == "1234.8"
+    project.replace("_quarto.yml", "hide-unrounded: false", "hide-unrounded: non")
+    refused = project.run("chiffres", "check", "--sources")
+    assert "the setting 'hide-unrounded' takes true or false" in refused.stdout

@@ -1,12 +1,16 @@
 """YAML as Quarto reads it: version 1.2, in which `no`, `12:30` and a date are text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 import yaml
 
 from chiffres.base.findings import BookError, Place
+
+# A test of a setting's or an option's value, and the words for what passes it.
+Rule = tuple[Callable[[Any], bool], str]
+FLAG: Rule = (lambda value: isinstance(value, bool), "true or false")
 
 
 class Expression(str):

@@ -176,9 +176,8 @@ def resolve(
     source = quote.passage.text
     if GRID_TABLE.search(source, source.rfind("\n\n", 0, quote.start) + 1, quote.start):
         raise refuse("a value would break the columns of a grid table", "use a pipe table")
-    return Quotation(
-        quote, value, spec, text, twin, pin, hides_unrounded="hide-unrounded" in settings
-    )
+    hides_unrounded = settings.get("hide-unrounded", False)
+    return Quotation(quote, value, spec, text, twin, pin, hides_unrounded=hides_unrounded)
 
 
 def attribute_text(text: str) -> str:

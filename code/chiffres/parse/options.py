@@ -6,13 +6,9 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from chiffres.base.findings import Finding, Place
-from chiffres.base.yamls import Expression
+from chiffres.base.yamls import FLAG, Expression, Rule
 
 Options = dict[str, Any]
-# A test of an option's value, and the words for what passes it.
-Rule = tuple[Callable[[Any], bool], str]
-
-FLAG: Rule = (lambda v: isinstance(v, bool), "true or false")
 POSITIVE: Rule = (lambda v: type(v) in (int, float) and 0 < v < 1e9, "a positive number")
 RULES: dict[str, Rule] = {
     "echo": (lambda v: isinstance(v, bool) or v == "fenced", "true, false or fenced"),

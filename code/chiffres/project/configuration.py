@@ -2,51 +2,48 @@
 
 import os
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from types import UnionType
 from typing import Any
 
 from chiffres.base.files import read_text
 from chiffres.base.findings import BookError, Place, suggestion
 from chiffres.base.memo import Memos
 from chiffres.base.processor import DEFAULT
-from chiffres.base.yamls import load_yaml, strings_in
+from chiffres.base.yamls import FLAG, Rule, load_yaml, strings_in
 from chiffres.project.quarto import PAGES, Invocation, Quarto
 
 STATE_DIR = ".chiffres"
-TEXTS = "one name or a list of them"
-# For each setting: the types it takes, the keys it may hold, and how to say so.
-SETTINGS: dict[str, tuple[type | UnionType, tuple[str, ...], str]] = {
-    "path": (str | list, (), TEXTS),
-    "readings": (str, (), "'both', for prose that follows the reader's language, or 'python'"),
-    "editions": (bool, (), "'true', or is left out"),
-    "jobs": (int, (), "a whole number, 1 or more"),
-    "render-aside": (str, (), "the name of a format, such as typst"),
-    "page-by-page": (bool, (), "'true', or is left out"),
-    "format-inline": (bool, (), "'true', or is left out"),
-    "hide-unrounded": (bool, (), "'true', or is left out"),
-    "allow": (dict, (), "lines of the form 'phrase: why its number is not a result'"),
-    "setup": (dict, ("python", "r"), "'python:' or 'r:', each followed by code"),
-    "hooks": (dict, ("prepare", "woven", "rendered"), "'prepare:', 'woven:' or 'rendered:'"),
-    "optional-data": (dict, (), "lines of the form 'file: how to get it'"),
+
+
+def _is_texts(value: Any, keys: Collection[str] = ()) -> bool:
+    """Whether it is a mapping to texts, whose keys are among these if any are given."""
+    return _has_keys(value, keys) and all(isinstance(text, str) for text in value.values())
+
+
+def _has_keys(value: Any, keys: Collection[str]) -> bool:
+    return isinstance(value, dict) and (not keys or set(value) <= set(keys))
+
+
+HOOKS = ("prepare", "woven", "rendered")
+SETTINGS: dict[str, Rule] = {
+    **dict.fromkeys(("editions", "page-by-page", "format-inline", "hide-unrounded"), FLAG),
+    "path": (lambda v: isinstance(v, str | list), "one name or a list of them"),
+    "readings": (
+        lambda v: v in ("both", "python"),
+        "'both', for prose that follows the reader's language, or 'python'",
+    ),
+    "jobs": (lambda v: isinstance(v, int) and v >= 1, "a whole number, 1 or more"),
+    "render-aside": (lambda v: isinstance(v, str), "the name of a format, such as typst"),
+    "allow": (_is_texts, "lines of the form 'phrase: why its number is not a result'"),
+    "setup": (lambda v: _is_texts(v, ("python", "r")), "'python:' or 'r:', each followed by code"),
+    "hooks": (lambda v: _has_keys(v, HOOKS), "'prepare:', 'woven:' or 'rendered:'"),
+    "optional-data": (_is_texts, "lines of the form 'file: how to get it'"),
 }
-
-
-def _is_valid(setting: str, value: Any) -> bool:
-    types, keys, _ = SETTINGS[setting]
-    if not (value and isinstance(value, types)) or (keys and not set(value) <= set(keys)):
-        return False
-    if setting == "jobs":
-        return bool(value >= 1)
-    if setting == "readings":
-        return value in ("both", "python")
-    if isinstance(value, dict) and setting != "hooks":
-        return all(isinstance(text, str) for text in value.values())
-    return True
 
 
 @dataclass(frozen=True)
@@ -159,8 +156,8 @@ class Project:
             if key not in SETTINGS:
                 message = f"unknown chiffres setting '{key}'{suggestion(key, SETTINGS)}"
                 raise BookError(self.place_of(key), message)
-            if not _is_valid(key, value):
-                expected = SETTINGS[key][2]
+            is_valid, expected = SETTINGS[key]
+            if not is_valid(value):
                 raise BookError(self.place_of(f"{key}:"), f"the setting '{key}' takes {expected}")
         return self.section("chiffres")
 

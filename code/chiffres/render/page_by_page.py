@@ -51,7 +51,7 @@ def _refuse_unfollowed_features(book: Book) -> None:
     project, section = book.project, book.project.section("project")
     scripts = set(strings_in([section.get("pre-render"), section.get("post-render")]))
     has_own_scripts = scripts - OUR_SCRIPTS or "rendered" in project.settings.get("hooks", {})
-    if has_own_scripts and "page-by-page" not in project.settings:
+    if has_own_scripts and not project.settings.get("page-by-page"):
         raise NeedsWholeRenderError("the project has render scripts, and does not set page-by-page")
     files = {name for c in book.chapters for name in project.metadata_files(c.name, c.metadata)}
     texts = [str(project.config), *(str(project.read_yaml(name)) for name in files)]
