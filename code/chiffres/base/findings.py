@@ -45,6 +45,8 @@ class Finding:
     """One thing that is wrong. `context` holds the lines to show under its message."""
 
     place: Place
+    # One of those in docs/reference.md, or a hook's own. It sets the rank in report.py, and only
+    # "typed" can be frozen. What stops a preview is being among `Book.faults`, whatever the kind.
     kind: str
     message: str
     fix: str = ""
@@ -69,6 +71,13 @@ class BookError(Exception):
     ) -> None:
         super().__init__(f"{place}: {message}")
         self.finding = Finding(place, kind, message, fix, (line,) if line else ())
+
+
+def refuse_later_format(file: str, what: str, found: int, known: int) -> None:
+    """Raises BookError if this stored file, such as a "lock", is from a later version."""
+    if found > known:
+        message = f"this {what} has format {found}, and this chiffres reads up to format {known}"
+        raise BookError(Place(file), message, "upgrade chiffres", "format")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -1,4 +1,7 @@
-"""How a value is displayed, in the book's language."""
+"""How a value is displayed, in the book's language.
+
+A new format needs a case in `_magnitude` and in `read_back`, and its unit in gate/typed/units.py.
+"""
 
 import re
 import sys
@@ -6,6 +9,7 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cache
+from typing import NamedTuple
 
 from babel import Locale
 from babel.numbers import format_decimal, get_currency_symbol, get_decimal_symbol, is_currency
@@ -14,9 +18,14 @@ Scalar = int | float | str
 
 NARROW_SPACE = "\u202f"
 MINUS = "\u2212"
-FORMAT = re.compile(
-    r"(\+?|=(?=p\d))(?:(?!int)([a-z]{3}|p)([0-6]?)|(int|frac|plain|auto|text|date|month))(!?)"
+SPEC = re.compile(
+    r"(?P<sign>\+?|=(?=p\d))"
+    r"(?:(?P<word>int|frac|plain|auto|text|date|month)"
+    r"|(?P<letters>(?!int)[a-z]{3}|p)(?P<digits>[0-6])?)"
+    r"(?P<exact>!?)"
 )
+# The formats that show a value in hundredths.
+TIMES_100 = ("pct", "pts")
 # Any other three letters are a currency's code.
 WITH_DIGITS = ("pct", "dec", "pts", "sci", "sig", "p")
 KNOWN = (
@@ -52,17 +61,32 @@ def locale_of(lang: str) -> Locale:
     return Locale.parse(lang.replace("-", "_"))
 
 
-def is_money(kind: str | None) -> bool:
+def is_money(kind: str) -> bool:
     """Whether these letters of a format name a currency, as "usd" does."""
-    if not kind or kind in WITH_DIGITS or len(kind) != 3 or kind == "int":
+    if kind in WITH_DIGITS or len(kind) != 3 or kind == "int":
         return False
     return kind == "eur" or is_currency(kind.upper())
 
 
-def is_format(spec: str) -> bool:
-    """Whether a quote may name this format."""
-    match = FORMAT.fullmatch(spec)
-    return bool(match and (match[4] or match[2] in WITH_DIGITS or is_money(match[2])))
+class Spec(NamedTuple):
+    """A format's parts: "+pct1!" has the sign "+", the kind "pct", one digit, and is exact."""
+
+    sign: str
+    kind: str
+    digits: int | None
+    # Whether it keeps to its digits, even for a value that then shows as zero or as 100 %.
+    is_exact: bool
+
+
+def parse_format(spec: str) -> Spec | None:
+    """None if a quote may not name this format."""
+    match = SPEC.fullmatch(spec)
+    if not match:
+        return None
+    kind, digits = match["word"] or match["letters"], match["digits"]
+    if match["letters"] and kind not in WITH_DIGITS and not is_money(kind):
+        return None
+    return Spec(match["sign"], kind, int(digits) if digits else None, bool(match["exact"]))
 
 
 def display(value: Scalar, spec: str, lang: str) -> str:
@@ -71,10 +95,9 @@ def display(value: Scalar, spec: str, lang: str) -> str:
     Raises FormatError, a ValueError, if the format is unknown or does not fit the value.
     Example: `display(0.7976, "pct1", "fr")` gives "79,8 %".
     """
-    match = FORMAT.fullmatch(spec)
-    if not match or not is_format(spec):
+    if not (parts := parse_format(spec)):
         raise FormatError(f"unknown format '{spec}': use {KNOWN}")
-    sign, kind, decimals = match[1], match[2] or match[4], int(match[3] or 0)
+    sign, kind, decimals = parts.sign, parts.kind, parts.digits or 0
     if isinstance(value, bool) and kind in ("text", "auto"):
         return TRUTHS.get(lang[:2], ("false", "true"))[value]
     if kind in ("date", "month"):
@@ -85,7 +108,7 @@ def display(value: Scalar, spec: str, lang: str) -> str:
         return value
     if kind == "text":
         raise FormatError("the format 'text' is for text, and this value is a number")
-    if kind in ("dec", "p") and not match[3]:
+    if kind in ("dec", "p") and parts.digits is None:
         raise FormatError(f"say how many decimals, as in {kind}2")
     if kind == "sig" and not decimals:
         raise FormatError("say how many significant digits, as in sig2")
@@ -93,7 +116,7 @@ def display(value: Scalar, spec: str, lang: str) -> str:
         raise FormatError(
             f"the format '{spec}' is for a probability, with decimals: this is {value}"
         )
-    if kind in ("int", "plain") and 0 < abs(value) < 1 and not match[5]:
+    if kind in ("int", "plain") and 0 < abs(value) < 1 and not parts.is_exact:
         raise FormatError(f"{value} is not a count: use dec2 or pct1, say")
     if abs(value) > sys.float_info.max:
         raise FormatError("this number is too large to show")
@@ -101,7 +124,7 @@ def display(value: Scalar, spec: str, lang: str) -> str:
         number, locale = Decimal(str(value + 0)), locale_of(lang)
         if kind == "p":
             return _p_value(number, decimals, locale, with_relation=bool(sign))
-        if (kind in ("pct", "dec", "pts") or is_money(kind)) and not match[5]:
+        if (kind in ("dec", *TIMES_100) or is_money(kind)) and not parts.is_exact:
             decimals = _enough_decimals(abs(number), kind, decimals)
         text = _magnitude(abs(number), kind, decimals, locale)
     if not re.search("[1-9]", text):
@@ -125,7 +148,10 @@ def inline_format(value: Scalar, code: str) -> str:
 
 
 def read_back(text: str, spec: str, lang: str) -> float | None:
-    """The inverse of `display`, to the digits that it showed. None if the text is no number."""
+    """The inverse of `display`, to the digits that it showed. None if the text is no number.
+
+    Reversals are judged on what it gives for the lock's texts.
+    """
     if spec == STOCK and (stock := STOCK_NUMBER.fullmatch(text)) and any(stock.groups()[1:]):
         return float(f"{stock[1]}{stock[2] or 1}e{stock[3] or stock[4] or 0}")
     mark = get_decimal_symbol(locale_of(lang))
@@ -136,7 +162,7 @@ def read_back(text: str, spec: str, lang: str) -> float | None:
     power = int(
         (parts[3] or "0").translate({raised: plain for plain, raised in SUPERSCRIPTS.items()})
     )
-    if "pct" in spec or "pts" in spec:
+    if any(kind in spec for kind in TIMES_100):
         power -= 2
     sign = "-" if MINUS in text or text.startswith("-") else ""
     return float(f"{sign}{digits}e{power}") / int(parts[2] or 1)
@@ -157,7 +183,7 @@ def _date(value: Scalar, kind: str, locale: Locale) -> str:
 
 def _enough_decimals(number: Decimal, kind: str, decimals: int) -> int:
     """Adds decimals until a number that is not 0, or not 100 %, no longer shows as that."""
-    shown = number * 100 if kind in ("pct", "pts") else number
+    shown = number * 100 if kind in TIMES_100 else number
     while (rounded := round(shown, decimals)) != shown and (
         rounded == 0 or (rounded == 100 and kind == "pct")
     ):

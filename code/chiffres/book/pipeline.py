@@ -79,7 +79,8 @@ def _units(book: Book, chapter: Chapter) -> list[Unit]:
     lang = str(chapter.metadata.get("lang", book.project.lang))
     if lang[:2] != book.project.lang[:2] and chapter.quotes:
         message = f"this chapter's lang is {lang}, and values are shown in the project's"
-        chapter.faults.append(Finding(Place(chapter.name), "source", message, "use one lang"))
+        fix = f"set 'lang: {lang}' in {book.project.config_file}, or remove it from this page"
+        chapter.faults.append(Finding(Place(chapter.name), "source", message, fix))
     if not chapter.is_ours:
         return []
     labels: dict[str, Place] = {}

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from chiffres.base.files import read_text, write_if_changed
-from chiffres.base.findings import BookError, Finding, Place, Typed
+from chiffres.base.findings import BookError, Finding, Place, Typed, refuse_later_format
 from chiffres.base.report import Report
 from chiffres.parse.markup import VALUE
 
@@ -67,11 +67,7 @@ def read(root: Path) -> list[Entry]:
     fix = "restore it from version control"
     if not version:
         raise BookError(Place(FROZEN), "this file's first line is damaged", fix, "frozen")
-    if int(version[1]) > FORMAT:
-        message = (
-            f"this list has format {version[1]}, and this chiffres reads up to format {FORMAT}"
-        )
-        raise BookError(Place(FROZEN), message, "upgrade chiffres", "format")
+    refuse_later_format(FROZEN, "list", int(version[1]), FORMAT)
     entries, section = [], None
     for number, line in enumerate(lines, 2):
         if opening := SECTION.fullmatch(line):

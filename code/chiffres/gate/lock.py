@@ -20,7 +20,7 @@ from functools import cached_property
 from pathlib import Path
 
 from chiffres.base.files import read_text, write_if_changed
-from chiffres.base.findings import BookError, Place
+from chiffres.base.findings import BookError, Place, refuse_later_format
 
 LOCK = "chiffres.lock"
 FORMAT = 3
@@ -129,9 +129,7 @@ def parse(text: str) -> Lock:
     Raises BookError if it is damaged or of a later format.
     """
     version = max(map(int, VERSION.findall(text)), default=0)
-    if version > FORMAT:
-        message = f"this lock has format {version}, and this chiffres reads up to format {FORMAT}"
-        raise BookError(Place(LOCK), message, "upgrade chiffres", "format")
+    refuse_later_format(LOCK, "lock", version, FORMAT)
     if not version:
         fix = "restore it from version control, or delete the lock to start with no old values"
         raise BookError(Place(LOCK), "the lock's first line is damaged", fix, "format")

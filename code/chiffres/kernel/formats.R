@@ -1,4 +1,4 @@
-# One execution for every format: knitr lays a chunk out once for each, and evaluates it once.
+# One execution for every output format: knitr lays a chunk out for each, and evaluates it once.
 # nolint start: object_usage_linter.
 
 # Evaluates `value` for the first format only. Later formats get it back through `again`.

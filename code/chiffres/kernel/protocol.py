@@ -15,11 +15,14 @@ A message is Jupyter's, or holds one of the events below. For a Python chunk wit
 
 | Kernel | Methods, in the order of a run |
 |---|---|
-| both | `start` first; then at any time `report`, `can_fork`, `checkpoint`, `variables` |
+| both | `start` first; then at any time `report`, `can_fork`, `checkpoint`, `environment` |
 | Python | for each chunk `prepare`, `cell`, `record_listed`; for inline code `inline` |
 | R | `knit`, `parse`; for each chunk `chunk`, `close`; for inline code `inline`; last `page` |
 
 The events of a run are stored as they are in committed results, so their keys are a stored format.
+A new type of event needs no new format number, since readers select events by type. Pages are
+rendered again when events change, so an event must be the same on every run and every machine:
+send a measurement, such as time or memory, in `KernelReport` instead.
 """
 
 from typing import Any, Literal, NotRequired, TypedDict
@@ -33,6 +36,22 @@ Message = dict[str, Any]
 # Width, height, kind of file and dots per inch.
 Drawing = tuple[float, float, str, float]
 Chance = Literal["clock", "draw"]
+
+
+class Start(TypedDict):
+    """The argument of `start`."""
+
+    # "python" or "r"; then the book's human language, as "fr".
+    language: str
+    lang: str
+    # For Python: the settings of Quarto's hidden first cell, and the folders to import from.
+    setup: dict[str, Any]
+    path: list[str]
+    # The folder of Quarto's resources, and the one in which the chunks run.
+    share: str
+    directory: str
+    # Whether this run is for `chiffres seeds`.
+    shifts_seeds: bool
 
 
 class StepRequest(TypedDict, total=False):
@@ -136,20 +155,33 @@ class Output(TypedDict):
     traceback: NotRequired[list[str]]
 
 
+class Layout(TypedDict, total=False):
+    """What knitr made of a chunk, or of a page's header, for one output format."""
+
+    markdown: str
+    # For a chunk: the fields of a `Shown` for each output, and whether its code is shown.
+    shown: list[dict[str, Any]]
+    echoed: bool
+    # For a header: the HTML that loads the widgets' libraries.
+    header: str
+    # The files that it wrote, in base64, by their path in the project. R sends none as `[]`.
+    files: dict[str, str]
+
+
 class Knitted(TypedDict):
-    """An R chunk as knitr laid it out. A format has `markdown`, `shown`, `echoed` and `files`."""
+    """An R chunk as knitr laid it out."""
 
     type: Literal["knitted"]
-    layouts: list[dict[str, Any]]
+    layouts: list[Layout]
     # The options' texts that R code computed, which are not typed numbers.
     computed_captions: list[str]
 
 
 class Headers(TypedDict):
-    """What the widgets of an R page need. Each format has `header` and `files`."""
+    """What the widgets of an R page need."""
 
     type: Literal["headers"]
-    layouts: list[dict[str, Any]]
+    layouts: list[Layout]
     # Whether the author's code asked knitr which format it serves.
     asked_format: NotRequired[bool]
 

@@ -20,7 +20,7 @@ from chiffres.kernel.chance import ChanceWatch
 from chiffres.kernel.channel import channel, emit
 from chiffres.kernel.imports import INLINE_CODE
 from chiffres.kernel.jupyter import Jupyter
-from chiffres.kernel.protocol import FAULT, Inline, StepRequest
+from chiffres.kernel.protocol import FAULT, Inline, Start, StepRequest
 from chiffres.kernel.recording import depends, emit_value, scalar
 from chiffres.kernel.seeds import Seeds
 from chiffres.kernel.session import Session
@@ -33,7 +33,7 @@ MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 class PythonSession(Session):
     """Answers the driver's requests for a Python unit: see protocol.py."""
 
-    def __init__(self, jupyter: Jupyter, settings: dict[str, Any]) -> None:
+    def __init__(self, jupyter: Jupyter, settings: Start) -> None:
         sys.path[:0] = settings["path"]
         super().__init__(settings)
         self.jupyter, shell = jupyter, jupyter.shell

@@ -13,7 +13,7 @@ from chiffres.base.members import Pairs, Table
 from chiffres.kernel import chance
 from chiffres.kernel.channel import emit
 from chiffres.kernel.figure_words import Layer, axis_lines, describe
-from chiffres.kernel.protocol import Chance
+from chiffres.kernel.protocol import Chance, Start
 from chiffres.kernel.recording import emit_value, scalar
 from chiffres.kernel.session import Session
 from chiffres.kernel.tables import column_texts
@@ -37,7 +37,7 @@ def _from_r(value: object) -> object:
 class RSession(Session):
     """Answers the driver's requests for an R unit: see protocol.py."""
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: Start) -> None:
         super().__init__(settings)
         self.directory = settings["directory"]
         # Where knitr writes figures and libraries, laid out as the project is.

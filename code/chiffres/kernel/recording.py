@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from chiffres.base.formats import Scalar, is_format
+from chiffres.base.formats import Scalar, parse_format
 from chiffres.base.members import is_instance, members, why_missing
 from chiffres.kernel.channel import emit
 from chiffres.kernel.protocol import Recorded
@@ -72,7 +72,7 @@ def emit_value(
             raise TypeError("'differs' must give the reason, in words")
         if differs.strip() and tolerance:
             raise ValueError("give a tolerance or 'differs', not both")
-        if format and not is_format(str(format)):
+        if format and not parse_format(str(format)):
             raise ValueError(f"unknown format '{format}'")
     except (TypeError, ValueError) as error:
         raise type(error)(f"cannot record '{name}': {error}") from None

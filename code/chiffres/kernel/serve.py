@@ -3,15 +3,14 @@
 import builtins
 import os
 import sys
-from typing import Any
 
 from chiffres.kernel.channel import channel
 from chiffres.kernel.imports import distrust_bytecode
-from chiffres.kernel.protocol import FAULT
+from chiffres.kernel.protocol import FAULT, Start
 from chiffres.kernel.session import Session
 
 
-def _session(settings: dict[str, Any]) -> Session:
+def _session(settings: Start) -> Session:
     if settings["language"] == "r":
         from chiffres.kernel.r_session import RSession
 

@@ -10,6 +10,7 @@ from chiffres.base.formats import display
 from chiffres.kernel.channel import channel, emit
 from chiffres.kernel.checkpoint import Checkpoints
 from chiffres.kernel.imports import Imports
+from chiffres.kernel.protocol import Start
 from chiffres.kernel.recording import scalar
 from chiffres.kernel.variables import AskedVariables
 
@@ -17,7 +18,7 @@ from chiffres.kernel.variables import AskedVariables
 class Session:
     """A subclass has one public method for each request of its language: see protocol.py."""
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: Start) -> None:
         self.lang, self.share = settings["lang"], Path(settings["share"])
         self.imports, self.asked = Imports(), AskedVariables()
         # The variables that the language set as it started.
@@ -51,7 +52,7 @@ class Session:
             "report": self._report,
             "can_fork": self._can_fork,
             "checkpoint": self._checkpoints.leave,
-            "variables": self._checkpoints.take_variables,
+            "environment": self._checkpoints.take_variables,
         }
         while True:
             method, argument = channel.next_request()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from chiffres.base.findings import BookError, Finding
-from chiffres.base.formats import KNOWN, is_format
+from chiffres.base.formats import KNOWN, parse_format
 from chiffres.parse.blocks import LANGUAGES, Chapter, Chunk, Declared
 from chiffres.parse.code.r_parser import RParser
 from chiffres.parse.divs import with_fences
@@ -73,7 +73,7 @@ def _items(chunk: Chunk, option: str, stated: Collection[str] = ()) -> Iterator[
             tolerance = TOLERANCE.search(spec := str(spec or ""))
             words = TOLERANCE.sub("", spec).split()
             formats = [w for w in words if w != ("exact" if option == "record" else "alone")]
-            if formats[1:] or not all(map(is_format, formats)):
+            if formats[1:] or not all(map(parse_format, formats)):
                 fix = f"write a format ({KNOWN}), then any tolerance, as in: auc: dec3 ± 0.01"
                 raise refuse(f"cannot read '{spec}' after '{text}'", fix)
             yield Declared(

@@ -90,7 +90,7 @@ class Kernel:
                 socket.send_fds(checkpoint, [b"."], [connection.fileno(), parent_pipe.fileno()])
             (resumed,) = self._answer()
             self.pid = resumed["content"]["pid"]
-            self.ask("variables", self._variables(environment))
+            self.ask("environment", self._variables(environment))
         except (OSError, BookError):
             return False
         return True

@@ -5,6 +5,7 @@ import re
 import threading
 
 from chiffres.base.findings import BookError
+from chiffres.kernel.protocol import Start
 from chiffres.project.configuration import Project
 from chiffres.project.versions import Versions
 from chiffres.run.cells import run_cells
@@ -60,7 +61,7 @@ def _run_once(
 
 
 def _start(kernel: Kernel, unit: Unit, project: Project) -> None:
-    settings = {
+    settings: Start = {
         "language": unit.language,
         "lang": unit.lang,
         "setup": unit.settings,

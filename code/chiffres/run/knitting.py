@@ -90,16 +90,18 @@ def add_format(run: Run, other: Run, rank: int, unit: Unit) -> None:
             message = "this records other values in another format"
             raise BookError(step.place(), message, kind="value")
     for ours, theirs in zip([*run.steps, run.page], [*other.steps, other.page], strict=True):
-        if not ours or not theirs:
-            continue
-        last, new = ours[-1], theirs[-1]
-        if last["type"] == "inline" and new["type"] == "inline":
-            if "texts" in last:
-                last["texts"][rank] = new.get("texts", [str(new["value"])])[0]
-            if last["value"] != new["value"]:
-                last.setdefault("by_format", []).append([rank, new["value"]])
-        elif last["type"] in ("knitted", "headers") and new["type"] in ("knitted", "headers"):
-            last["layouts"][rank] = new["layouts"][0]
+        for own, new in zip(_shown(ours), _shown(theirs), strict=False):
+            if own["type"] == "inline" and new["type"] == "inline":
+                if "texts" in own:
+                    own["texts"][rank] = new.get("texts", [str(new["value"])])[0]
+                if own["value"] != new["value"]:
+                    own.setdefault("by_format", []).append([rank, new["value"]])
+            elif own["type"] in ("knitted", "headers") and new["type"] in ("knitted", "headers"):
+                own["layouts"][rank] = new["layouts"][0]
+
+
+def _shown(events: list[Event]) -> list[Event]:
+    return [event for event in events if event["type"] in ("inline", "knitted", "headers")]
 
 
 def _values(events: list[Event]) -> list[Event]:

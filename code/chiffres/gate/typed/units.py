@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chiffres.base.findings import Finding
-from chiffres.base.formats import FORMAT, STOCK, is_money
+from chiffres.base.formats import STOCK, is_money, parse_format
 from chiffres.book.quotations import Quotation
 from chiffres.parse.code.literals import number_in
 from chiffres.parse.code.r_parser import RParser
@@ -30,12 +30,12 @@ def wrong_units(quotations: Iterable[Quotation], r: RParser) -> Iterator[Finding
     for quotation in quotations:
         quote, value = quotation.quote, quotation.value.value
         unit = UNIT.match(quote.passage.visible, quote.end)
-        spec = FORMAT.fullmatch("auto" if quotation.spec == STOCK else quotation.spec)
+        spec = parse_format("auto" if quotation.spec == STOCK else quotation.spec)
         if not unit or not spec or isinstance(value, str) or quote.context == "code":
             continue
         wanted = next(kind for kind in WITH_UNIT if unit[kind])
-        decimals = int(spec[3] or 0)
-        has_unit = spec[2] in WITH_UNIT or is_money(spec[2])
+        decimals = spec.digits or 0
+        has_unit = spec.kind in WITH_UNIT or is_money(spec.kind)
         if has_unit:
             problem = "this format already writes a unit"
         elif wanted == "eur" and not unit["word"] and not quote.language:
@@ -45,7 +45,7 @@ def wrong_units(quotations: Iterable[Quotation], r: RParser) -> Iterator[Finding
         else:
             continue
         name = "name" if quote.language else quotation.value.name
-        fix = f"write {{{{< val {name} {spec[1]}{wanted}{decimals} >}}}} with no unit after it"
+        fix = f"write {{{{< val {name} {spec.sign}{wanted}{decimals} >}}}} with no unit after it"
         if wanted != "eur" and not has_unit:
             fix += "; a value that is already in hundredths must be recorded as a proportion"
         message = f"this shows '{quotation.text} {unit[wanted]}': {problem}"
