@@ -205,7 +205,7 @@ def test_a_helper_or_a_data_file_changed(book, copy_of_book):
         # A statement in Python and R, and a row in a table. Committed results ignore a blank line.
         copy_of_book.write({name: original + b"\n0\n"})
         runner = Runner(Project.find(copy_of_book.root), book.units)
-        stale = {unit for group in runner.stale(book.units) for unit in group.units}
+        stale = {unit for group in runner.load_known(book.units) for unit in group.units}
         stale.update(runner.failures)
         if stale != {unit for unit, result in book.results.items() if name in result.files}:
             missed.append(name)

@@ -48,7 +48,7 @@ def draw_in_r(book: Book, units: list[Unit]) -> None:
     runner = Runner(book.project, units)
     wanted = [unit for unit in units if unit.chapter in book.chapter_names]
     runner.run(wanted)
-    runner.stale([unit for unit in units if unit not in wanted])
+    runner.load_known([unit for unit in units if unit not in wanted])
     faults = [runner.failures[unit] for unit in wanted if unit in runner.failures]
     for unit, result in runner.results.items():
         for step, events in zip(unit.steps, result.steps, strict=True):

@@ -162,10 +162,10 @@ def _run(book: Book, r: RParser) -> None:
     wanted = [unit for unit in book.units if unit.chapter in book.chapter_names]
     if book.is_whole:
         runner.run(wanted)
-    elif stale := {unit for group in runner.stale(book.units) for unit in group.units}:
+    elif stale := {unit for group in runner.load_known(book.units) for unit in group.units}:
         if stale.intersection(wanted):
             runner.run(wanted)
-            runner.stale(book.units)
+            runner.load_known(book.units)
         runner.run(_recorders(book, runner, wanted))
     wanted = wanted if book.is_whole else _recorders(book, runner, wanted)
     book.faults += dict.fromkeys(runner.failures[u] for u in wanted if u in runner.failures)

@@ -40,7 +40,7 @@ def add_drift(report: Report, book: Book, lock: Lock) -> None:
                 pictures.keep(output, output.locked)
             if not means_the_same(output.locked, output.lines):
                 unlocked = "the colours, sizes and limits of figures"
-        elif lock.has_outputs:
+        elif not lock.is_absent_or_format_1:
             cited = tuple(_cited(_speaking_of(output, changed), book, printed))
             found.append(_output_finding(output, pictures, cited))
         else:
@@ -70,6 +70,7 @@ def _show_claims_in_place(report: Report, book: Book, moved: list[Paragraph]) ->
 
 
 def _paragraph_finding(paragraph: Paragraph, book: Book, is_only_reversal: bool) -> Finding:
+    """The fix names the paragraph if it is the only reversal. Several share one general fix."""
     place, lines = paragraph.located.place, in_place(paragraph.located, book, paragraph.moves)
     if not paragraph.reversals:
         return Finding(
@@ -99,6 +100,7 @@ def _moves_message(paragraph: Paragraph) -> str:
 
 
 def _speaking_of(output: Output, changed: set[str]) -> Iterator[Located]:
+    """The paragraphs to reread when this output changes, on the pages that embed it too."""
     book, chunk, chapter = output.book, output.chunk, output.chapter
     yield from around_chunk(chunk, chapter, book.all_chapters, changed)
     for page in (page for page in book.all_chapters if chapter in book.embedded_in(page)):

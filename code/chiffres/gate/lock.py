@@ -59,8 +59,8 @@ class Lock:
     # Formats 1 and 2 did not tie texts to paragraphs: they listed one for each key, or two after a
     # merge. A paragraph with an empty version uses these, until the whole book is accepted.
     unplaced: dict[str, list[str]] = field(default_factory=dict)
-    # False for a book with no lock yet, or with one of format 1, which held quotes alone.
-    has_outputs: bool = True
+    # True for a book with no lock yet, or with one of format 1, which named no paragraph or output.
+    is_absent_or_format_1: bool = False
 
     @cached_property
     def unplaced_versions(self) -> list[Texts]:
@@ -133,7 +133,7 @@ def parse(text: str) -> Lock:
     if not version:
         fix = "restore it from version control, or delete the lock to start with no old values"
         raise BookError(Place(LOCK), "the lock's first line is damaged", fix, "format")
-    lock, title, section = Lock(has_outputs=version > 1), "", None
+    lock, title, section = Lock(is_absent_or_format_1=version == 1), "", None
     numbered: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for number, line in _both_sides(text):
         if line.startswith("## "):
@@ -162,7 +162,9 @@ def parse(text: str) -> Lock:
 
 def read(root: Path) -> Lock:
     """The project's lock, or an empty one if it has none. Raises as `parse` does."""
-    return parse(read_text(root, LOCK)) if (root / LOCK).exists() else Lock(has_outputs=False)
+    if not (root / LOCK).exists():
+        return Lock(is_absent_or_format_1=True)
+    return parse(read_text(root, LOCK))
 
 
 def write(root: Path, lock: Lock) -> None:

@@ -59,7 +59,7 @@ class Paragraph:
 
     @cached_property
     def moves(self) -> dict[str, list[str]]:
-        """For each key that has moved, its old texts. A key that is new has none."""
+        """The keys that have moved, each with its old texts, and the new keys, each with `[]`."""
         old = {key: [v[key] for v in self.versions if key in v] for key in self.today}
         return {
             key: [text for text in dict.fromkeys(texts) if text != self.today[key]]
@@ -113,7 +113,7 @@ class _History:
     def __init__(self, book: Book, lock: Lock, paragraphs: list[Paragraph]) -> None:
         self.lock, self.texts, self.paragraphs = lock, lock.texts(), paragraphs
         # Paragraphs that were reworded and not accepted, with the texts that a check saw in them.
-        # If their values move later, the rewording does not count as a rereading.
+        # An edit clears a paragraph's reversal, but not an edit made before its values moved.
         self._file = book.project.state_dir / "reworded.json"
         self.reworded: dict[str, Texts] = {}
         with suppress(OSError, ValueError):
@@ -136,7 +136,7 @@ class _History:
             found = self.lock.versions(self.lock.entries[name])
         elif any(today.get(key, text) != text for key, text in seen.items()):
             found = [seen]
-        elif not self.lock.has_outputs:
+        elif self.lock.is_absent_or_format_1:
             # A lock of format 1 cannot say whether a paragraph was edited.
             found = self.lock.unplaced_versions
         else:
@@ -179,7 +179,8 @@ def _reversals(paragraph: Paragraph, lang: str) -> Iterator[Reversal]:
     in_r = [quotation.in_r or quotation for quotation in numbers]
     for was in paragraph.versions:
         for found in dict.fromkeys([*_reversed(numbers, was, lang), *_reversed(in_r, was, lang)]):
-            # An author who edits a paragraph has reread it, unless the edit may be a merge's.
+            # An author who edits a paragraph has reread it. But if the lock holds two versions of
+            # these values, the edit may come from a merge, and the reversal stands.
             sides = {tuple(v.get(q.key) for q in found) for v in paragraph.versions}
             if not paragraph.is_edited or sum(None not in side for side in sides) > 1:
                 yield Reversal(found, was)

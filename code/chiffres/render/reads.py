@@ -1,6 +1,7 @@
-"""The files that a traced render read, sorted by reader.
+"""The files that a traced render read, grouped by the process that read them.
 
-A reader is a chapter, for what Pandoc read to make that page, or one of the four names below.
+Here, a "reader" names such a process: a chapter, for the Pandoc that made its page, or else one of
+the four names below.
 """
 
 import os
@@ -34,6 +35,7 @@ QUARTO = "/quarto"
 COPIES = "/copies"
 # Our pre-render and post-render scripts, with the book's hooks.
 SCRIPTS = "/scripts"
+# Any other process, such as Typst.
 OTHERS = "/others"
 
 
@@ -109,7 +111,7 @@ class Reads:
         """The paths on which the reader's output depends.
 
         Files that were only examined are left out, since Quarto examines every file of a project.
-        So are those that the render made, but for those that a hook wrote for another reader.
+        Files that the render wrote are left out too, except a hook's that another reader read.
         """
         trace, root, ignored = self.traces[reader], self.project.root, [*self.ignored]
         made = self.written if reader == SCRIPTS else self.written - self.from_hooks

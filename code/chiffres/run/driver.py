@@ -52,7 +52,7 @@ class Kernel:
         self._theirs = [their_connection, their_parent_pipe]
         self._received = bytearray()
         # The answers so far. A resumed kernel gave the first ones before its checkpoint: they
-        # are replayed from its record.
+        # are replayed from the transcript that was saved with it.
         self.transcript: list[list[Message]] = []
         self.replay: deque[list[Message]] = deque()
         self.begin(Place(""))

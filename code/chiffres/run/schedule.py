@@ -31,7 +31,7 @@ from chiffres.run.units import Unit
 from chiffres.trace.disk import Disk
 from chiffres.trace.strace import why_untraced
 
-# How often the same units are run for inputs that change under them.
+# The most runs of a group whose inputs keep changing. Its last run then serves this command only.
 MAX_ROUNDS = 3
 
 
@@ -50,33 +50,33 @@ class Runner:
         self._finished: list[Unit] = []
         self._expected = 0
 
-    def stale(self, wanted: list[Unit]) -> list[Group]:
-        """Takes the results that hold, and returns the groups that have to run for the others."""
+    def load_known(self, wanted: list[Unit]) -> list[Group]:
+        """Fills `results` and `failures` without running code. Returns the groups that must run."""
         disk, stale = Disk(self.project), []
         for group in self._groups(wanted):
-            if not self._take(group, disk):
+            if not self._load(group, disk):
                 stale.append(group)
         return stale
 
     def run(self, wanted: list[Unit]) -> None:
         """Each wanted unit ends up in `results` or in `failures`."""
-        if not (stale := self.stale(wanted)):
+        if not (stale := self.load_known(wanted)):
             return
         with self._alone() as has_waited:
             if has_waited:
                 self.store.reload()
-                stale = self.stale(wanted)
+                stale = self.load_known(wanted)
             if stale and not self._is_untraced and (reason := why_untraced()):
                 say(f"no cache: {reason}. Every unit runs each time, in the book's order")
                 self._is_untraced = True
-                stale = self.stale(wanted)
+                stale = self.load_known(wanted)
             rounds: Counter[tuple[Group, ...]] = Counter()
             while stale and rounds[tuple(stale)] < MAX_ROUNDS:
                 rounds[tuple(stale)] += 1
                 self._run_round(stale)
-                stale = self.stale(wanted)
+                stale = self.load_known(wanted)
             for group in stale:
-                self._take_as_it_is(group)
+                self._use_without_caching(group)
 
     @contextmanager
     def _alone(self) -> Iterator[bool]:
@@ -102,14 +102,17 @@ class Runner:
         groups = groups_of(self.units, footprints)
         return [group for group in groups if not set(group.units).isdisjoint(wanted)]
 
-    def _take(self, group: Group, disk: Disk) -> bool:
-        """Takes the group's known results. True if no unit must run; none runs after a failure."""
+    def _load(self, group: Group, disk: Disk) -> bool:
+        """Loads the group's known results, and returns False if one of its units must run.
+
+        If a unit is known to fail, those after it get its failure and need not run.
+        """
         for unit in group.units:
             self.results.pop(unit, None)
             self.failures.pop(unit, None)
         results: dict[Unit, Result] = {}
         for stage in group.stages:
-            found = {unit: self._outcome(unit, stage, group, disk, True) for unit in stage}
+            found = {unit: self._outcome(unit, stage, group, disk) for unit in stage}
             if None in found.values():
                 return False
             results |= {unit: each for unit, each in found.items() if isinstance(each, Result)}
@@ -121,11 +124,14 @@ class Runner:
         return True
 
     def _outcome(
-        self, unit: Unit, stage: Stage, group: Group, disk: Disk, as_the_group_left: bool
+        self, unit: Unit, stage: Stage, group: Group, disk: Disk, at_its_turn: bool = False
     ) -> Result | Finding | None:
-        """What running the unit on this disk would give, if that is known without running it."""
-        entry, digest = self.store.entry(unit), group.digest if as_the_group_left else ""
-        is_usable = entry and self._ran_right(unit, entry, stage, group)
+        """What running the unit on this disk would give, if that is known without running it.
+
+        Its files are expected as the whole group left them; `at_its_turn`, as it left them itself.
+        """
+        entry, digest = self.store.entry(unit), "" if at_its_turn else group.digest
+        is_usable = entry and self._ran_without_race(unit, entry, stage, group)
         if entry and is_usable and self.store.holds(unit, entry, disk, digest):
             self.not_recomputed.pop(unit, None)
             return entry.result or entry.failure
@@ -134,8 +140,12 @@ class Runner:
         except BookError as error:
             return error.finding
 
-    def _ran_right(self, unit: Unit, entry: Entry, stage: Stage, group: Group) -> bool:
-        """False if another unit may have changed its files as it ran, unseen by its footprint."""
+    def _ran_without_race(self, unit: Unit, entry: Entry, stage: Stage, group: Group) -> bool:
+        """False if another unit may have changed its files as it ran, which no footprint shows.
+
+        That is so if the other language of its stage has changed since; or if it ran before its
+        group was known, and either failed or wrote the same file as another of the group.
+        """
         if not entry.inputs or self.store.is_vouched_for(entry):
             return True
         if entry.stage != digest_of(stage):
@@ -193,7 +203,7 @@ class Runner:
         """Runs each stage that does not hold when its turn comes, up to the first that fails."""
         for count, stage in enumerate(group.stages, 1):
             disk = Disk(self.project)
-            outcomes = [self._outcome(unit, stage, group, disk, False) for unit in stage]
+            outcomes = [self._outcome(unit, stage, group, disk, at_its_turn=True) for unit in stage]
             if None in outcomes:
                 outcomes = self._run_stage(stage, in_order=True)
             if any(isinstance(outcome, Finding) for outcome in outcomes):
@@ -201,9 +211,9 @@ class Runner:
         return list(group.stages)
 
     def _note_later_writes(self, group: Group, done: list[Stage]) -> bool:
-        """Notes in each entry what the stages after it made of its files.
+        """Saves in each entry the states in which the later stages left its files.
 
-        Returns whether one of those files is an input that no stage up to its own had written.
+        Returns whether a later stage changed an earlier one's input, which needs a second pass.
         """
         disk, has_changed_an_input = Disk(self.project), False
         entries = [
@@ -235,13 +245,13 @@ class Runner:
             say(f"[{count}/{max(count, self._expected)}] {unit} {entry.summary}")
         return [entry.result or entry.failure for entry in entries.values()]
 
-    def _take_as_it_is(self, group: Group) -> None:
+    def _use_without_caching(self, group: Group) -> None:
         """Uses the last runs for this command only, since their inputs cannot be checked."""
         disk = Disk(self.project)
         for stage in group.stages:
             for unit in stage:
                 entry = self.store.entry(unit)
-                if entry and entry.inputs and not self._outcome(unit, stage, group, disk, True):
+                if entry and entry.inputs and not self._outcome(unit, stage, group, disk):
                     cause = (
                         f"{self.store.changes.get(unit, 'a file that it shares')} keeps changing"
                     )
@@ -251,4 +261,4 @@ class Runner:
                         entry, command=self.store.command, result=result, inputs=None
                     )
                     self.store.save(unit, unchecked)
-        self._take(group, disk)
+        self._load(group, disk)

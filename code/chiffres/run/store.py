@@ -1,4 +1,9 @@
-"""Where results are kept: this machine's cache, and the files committed with the book."""
+"""Where results are kept: this machine's cache, and the files committed with the book.
+
+A unit runs again if it has no entry for its `Unit.key` and for this version of the tool, if its
+result is volatile (chance.py), if a path or a variable that it used has changed (inputs.py), or if
+it shares files with a unit that ran beside it (schedule.py).
+"""
 
 import os
 import shutil
@@ -32,7 +37,7 @@ VOUCHED_FOR = "CHIFFRES_VOUCHED_FOR"
 
 
 @cache
-def runtime() -> str:
+def runner_digest() -> str:
     """A digest of the tool's code that runs units. No entry outlives a change to it."""
     patterns = ["kernel/*.*", "trace/*.py", "run/**/*.py"]
     patterns += ["base/files.py", "base/formats.py", "base/members.py", "project/quarto_private.py"]
@@ -46,7 +51,7 @@ class Entry:
 
     # The command that ran it.
     command: str
-    # The digest of the stage that it ran in.
+    # The digest of the stage that it ran in. Empty unless Python and R took turns.
     stage: str
     result: Result | None = None
     failure: Finding | None = None
@@ -65,7 +70,7 @@ class Entry:
     @classmethod
     def read(cls, path: Path) -> "Entry | None":
         """None if the file is missing or damaged, or if another version of the tool wrote it."""
-        return cast(Entry | None, read_pickled(path, runtime()))
+        return cast(Entry | None, read_pickled(path, runner_digest()))
 
     @property
     def summary(self) -> str:
@@ -128,7 +133,7 @@ class Store:
         return [entry.inputs.footprint for entry in entries if entry and entry.inputs]
 
     def is_vouched_for(self, entry: Entry) -> bool:
-        """Whether the command that started this one has checked the entry already."""
+        """Whether the entry needs no check, as under `build`, which checks before and after."""
         if not entry.result or not os.environ.get(VOUCHED_FOR):
             return False
         # Without its data, that command took the committed result, and not this one.
@@ -145,12 +150,13 @@ class Store:
         if not entry.inputs or self.is_vouched_for(entry):
             return True
         inputs = entry.inputs.with_states(entry.later_states if group == entry.group else {})
-        known = len(inputs.variables.unused)
+        unused_before = len(inputs.variables.unused)
         environment = kernel_environment(unit, self.project)
         if change := next(inputs.changes(environment, unit.steps, disk), None):
             self.changes[unit] = change
             return False
-        if len(inputs.variables.unused) > known:
+        # Finding that a variable is unused takes a long search, so the answer is saved.
+        if len(inputs.variables.unused) > unused_before:
             with suppress(OSError):
                 self.save(unit, entry)
         return True
@@ -159,7 +165,7 @@ class Store:
         """Keeps the entry for this command, and on disk too unless it is a failure."""
         self._entries[unit] = entry
         if entry.result:
-            write_pickled(self._path(unit), entry, runtime())
+            write_pickled(self._path(unit), entry, runner_digest())
             for old in self._newest_first(unit)[KEPT_PER_UNIT:]:
                 old.unlink(missing_ok=True)
 

@@ -24,7 +24,7 @@ from chiffres.run.environment import kernel_environment
 from chiffres.run.inputs import Inputs
 from chiffres.run.resume import resident
 from chiffres.run.resume.keeper import BEFORE_THE_EDIT
-from chiffres.run.store import runtime
+from chiffres.run.store import runner_digest
 from chiffres.run.units import Unit
 from chiffres.trace.disk import Disk
 from chiffres.trace.reader import Trace, TraceReader
@@ -37,11 +37,11 @@ RARER_UNTIL_EDITED = 10
 # A chapter grows at its end. This share of edits is expected in its last chunk; the rest, anywhere.
 SHARE_IN_LAST_CHUNK = 0.5
 MAX_SCRATCH_BYTES = 100_000_000
-RECORD, SOCKET = "record", "socket"
+STATE, SOCKET = "state", "socket"
 
 
 @dataclass
-class Record:
+class DriverState:
     """All that the driver knew when it left a checkpoint."""
 
     transcript: list[list[Message]]
@@ -66,9 +66,12 @@ class Checkpoints:
 
     @cached_property
     def names(self) -> list[str]:
-        """For each step, the name of the checkpoint between its code and its `record` option."""
+        """For each step, the name of the checkpoint after its code.
+
+        That is before its `record` option is evaluated, so editing the option runs no chunk.
+        """
         unit, names = self.unit, []
-        past = digest(runtime(), sys.executable, unit.setting)
+        past = digest(runner_digest(), sys.executable, unit.setting)
         for step in unit.steps:
             body = {key: value for key, value in step.request.items() if key != "record"}
             names.append(digest(past, step.code, body)[:12])
@@ -77,7 +80,10 @@ class Checkpoints:
 
     @cached_property
     def _before_the_edit(self) -> str:
-        """The name of the last checkpoint before the first step that changed since the last run."""
+        """The name of the last checkpoint before the first step that changed since the last run.
+
+        It is empty on a first run, and the last name if nothing changed. It saves today's names.
+        """
         slot = f"checkpoints of {self.unit.slug}"
         known = self.project.memos.table(slot)
         self.project.memos.keep_table(slot, dict.fromkeys(self.names))
@@ -91,7 +97,7 @@ class Checkpoints:
         return max((n for n, c in chunks.items() if c.shown and c.options["eval"]), default=0)
 
     def _share_of_edits_after(self, index: int) -> float:
-        """An edit to this step's own `record` option counts among them."""
+        """The estimated chance that the next edit can resume from this step's checkpoint."""
         evenly = (1 - SHARE_IN_LAST_CHUNK) * (1 - index / len(self.unit.steps))
         return evenly + (SHARE_IN_LAST_CHUNK if index < self._last_chunk else 0)
 
@@ -112,7 +118,7 @@ class Checkpoints:
                 yield kernel
             finally:
                 kernel.close()
-                if not any(home.glob(f"*/{RECORD}")):
+                if not any(home.glob(f"*/{STATE}")):
                     shutil.rmtree(home, ignore_errors=True)
 
     @property
@@ -122,16 +128,17 @@ class Checkpoints:
     def _latest_first(self) -> list[Path]:
         """The checkpoints that match today's code, latest first. It deletes the others."""
         found = []
-        for record in self.folder.glob(f"{self.owner}-*/*/{RECORD}") if self.folder else ():
-            if record.parent.name in self.names:
-                found.append(record.parent)
+        for state in self.folder.glob(f"{self.owner}-*/*/{STATE}") if self.folder else ():
+            if state.parent.name in self.names:
+                found.append(state.parent)
                 with suppress(OSError):
-                    self._mark(record.parent)
+                    self._mark(state.parent)
             else:
-                shutil.rmtree(record.parent, ignore_errors=True)
+                shutil.rmtree(state.parent, ignore_errors=True)
         return sorted(found, key=lambda path: self.names.index(path.name), reverse=True)
 
     def _mark(self, checkpoint: Path) -> None:
+        """Tells the keeper that it was just used, and whether it comes just before the edit."""
         os.utime(checkpoint)
         (checkpoint / BEFORE_THE_EDIT).unlink(missing_ok=True)
         if checkpoint.name == self._before_the_edit:
@@ -142,22 +149,22 @@ class Checkpoints:
         # The keeper may drop it at any moment.
         try:
             stack.enter_context(resident.locked(home))
-            record: Record | None = read_pickled(checkpoint / RECORD, runtime())
+            state: DriverState | None = read_pickled(checkpoint / STATE, runner_digest())
             steps, disk = self.unit.steps[: index + 1], Disk(self.project)
-            if not record or any(record.inputs.changes(self.environment, steps, disk)):
+            if not state or any(state.inputs.changes(self.environment, steps, disk)):
                 return None
             shutil.rmtree(home / SCRATCH)
             shutil.copytree(checkpoint / SCRATCH, home / SCRATCH, symlinks=True)
             reader = TraceReader(home / LOG, self.project.root)
-            reader.resume(record.trace)
+            reader.resume(state.trace)
             kernel = Kernel(home, reader, stop)
         except OSError:
             return None
         stack.callback(kernel.close)
         if not kernel.resume(checkpoint / SOCKET, self.environment):
             return None
-        kernel.replay = deque(record.transcript)
-        self.resumed_after, self.spared, self._last = index, record.seconds, time.time()
+        kernel.replay = deque(state.transcript)
+        self.resumed_after, self.spared, self._last = index, state.seconds, time.time()
         return kernel
 
     def offer(self, kernel: Kernel, steps: list[list[Event]]) -> None:
@@ -170,25 +177,25 @@ class Checkpoints:
         worth = WORTH_SECONDS * (1 if is_likely_used else RARER_UNTIL_EDITED)
         if self.names[index] != self._before_the_edit and seconds < worth:
             return
-        if not (record := self._record(kernel, steps)):
+        if not (state := self._state(kernel, steps)):
             return
         checkpoint = kernel.home / self.names[index]
         try:
             shutil.copytree(kernel.scratch, checkpoint / SCRATCH, symlinks=True)
-            write_pickled(checkpoint / RECORD, record, runtime())
+            write_pickled(checkpoint / STATE, state, runner_digest())
             self._mark(checkpoint)
             keeper = resident.keeper_of(self.project, self.folder)
         except OSError:
             shutil.rmtree(checkpoint, ignore_errors=True)
             return
-        about = {"folder": str(checkpoint), "unit": self.owner, "seconds": record.seconds}
+        about = {"folder": str(checkpoint), "unit": self.owner, "seconds": state.seconds}
         about["share_of_edits"] = self._share_of_edits_after(index)
         request = {"socket": str(checkpoint / SOCKET), "keeper": str(keeper), "about": about}
         kernel.begin(self.unit.place)
         kernel.ask("checkpoint", request)
         self._last = time.time()
 
-    def _record(self, kernel: Kernel, steps: list[list[Event]]) -> Record | None:
+    def _state(self, kernel: Kernel, steps: list[list[Event]]) -> DriverState | None:
         kernel.begin(self.unit.place)
         if not kernel.can_fork():
             return None
@@ -203,4 +210,4 @@ class Checkpoints:
         if why_volatile(self.unit.steps[: len(steps)], steps, trace):
             return None
         seconds = self.spared + time.time() - self.started
-        return Record(kernel.transcript, trace, inputs, seconds)
+        return DriverState(kernel.transcript, trace, inputs, seconds)
