@@ -72,3 +72,10 @@ def test_examples_are_counted_apart_and_blocks_stay_divs_for_pandoc(create):
 def test_a_claim_cannot_be_a_block(create):
     project = create({"index.qmd": '::: {.claim if="1 < 2"}\nOui.\n:::\n'})
     assert [fault.message for fault in project.book().faults] == ["this .claim marks no words"]
+
+
+def test_a_bracket_in_a_formula_does_not_end_or_open_a_mark():
+    text = 'Avec 12, [le score reste dans $[0, 1[$ pour 34 cas]{.fact source="a"}.\n'
+    assert messages(text) == ["typed number '12'"]
+    assert messages('Avec 12 [et 34, dans $]0, 1]$]{.fact source="a"}.\n') == ["typed number '12'"]
+    assert messages('[Pour 34 cas, dans $[0, 1[$]{.fact source="a"}.\n') == []
