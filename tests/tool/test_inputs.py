@@ -140,6 +140,9 @@ def test_chance_and_the_clock_run_each_time_and_a_seed_does_not(create, capsys):
         "alias": (py("import time as tm\ntm.time()"), "reads the clock, at alias.qmd:3"),
         "magic": (py("%time x = 1"), "reads the clock, at magic.qmd:2"),
         "sql": (py("import sqlite3\nsqlite3.connect(':memory:').execute(\"select date('now')\");"), "at sql.qmd:3"),
+        "sql_helper": (py("import base\nbase.jour();"), "reads the clock, at base.py:3"),
+        "sql_file": (py("import sqlite3\nsqlite3.connect(':memory:').executescript(open('t.sql').read());"), "reads the clock, at t.sql:2"),
+        "no_sql": (py("from random import random, seed\nseed(1)  # then select one\nrandom()"), ""),
         "uncalled": (py("import time\ndef f(): return time.time()\n['then', 'now'], time.gmtime(0)"), ""),
         "r_uncalled": (r("stamp <- function() Sys.Date(); date <- as.Date('2016-05-01')"), ""),
         "date": (py("!date"), "reads the clock"),
@@ -149,6 +152,10 @@ def test_chance_and_the_clock_run_each_time_and_a_seed_does_not(create, capsys):
         "r_seeded": (r("set.seed(1); runif(1); time(Nile)[1]"), ""),
     }  # fmt: skip
     files = {f"{name}.qmd": text for name, (text, _) in chapters.items()}
+    files["base.py"] = (
+        "import sqlite3\ndef jour():\n    return sqlite3.connect(':memory:').execute(\"select date('now')\")"
+    )
+    files["t.sql"] = 'create table "t"\n(jour default current_timestamp);'
     files["site-packages/identifiant.py"] = "import random\nID = random.getrandbits(24)"
     project = create(files | {"aide.py": "from datetime import date\nJOUR = date.today()"})
     project.book()

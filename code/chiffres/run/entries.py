@@ -97,7 +97,7 @@ def _result(
         [name for name in own if (project.root / name).is_file()],
         run.steps,
         run.page,
-        why_volatile(unit.steps, run.steps, run.trace),
+        why_volatile(unit.steps, run.steps, run.trace, project.root),
     )
 
 

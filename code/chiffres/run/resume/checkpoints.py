@@ -207,7 +207,7 @@ class Checkpoints:
         inputs = Inputs.of(self.unit, self.project, trace, report, kernel.home)
         if inputs.footprint.changed_during(trace, Disk(self.project), self.started):
             return None
-        if why_volatile(self.unit.steps[: len(steps)], steps, trace):
+        if why_volatile(self.unit.steps[: len(steps)], steps, trace, self.project.root):
             return None
         seconds = self.spared + time.time() - self.started
         return DriverState(kernel.transcript, trace, inputs, seconds)
