@@ -22,7 +22,7 @@ local function only(language, inlines)
   return pandoc.Inlines({ opening }) .. inlines .. { pandoc.RawInline("typst", "];") }
 end
 function Span(span)
-  if not quarto.doc.parse_format("typst") then return nil end
+  if not quarto.doc.is_format("typst") then return nil end
   local language, in_r = (span.classes[1] or ""):match("^only%-(.*)"), span.attributes["data-r"]
   if language then return only(language, span.content) end
   if in_r then return only("python", span.content) .. only("r", pandoc.Inlines(in_r)) end
