@@ -15,7 +15,7 @@ from chiffres.gate.checks import check_sources
 from chiffres.gate.processors import check_processors
 from chiffres.project import versions
 from chiffres.trace import footprint, strace
-from scratch import CHIFFRES, Scratch, py, r
+from scratch import CHIFFRES, Scratch, py, r, units_run
 
 READER = py("import glob\nrecord('x', int(open('x.txt').read()) + len(glob.glob('d/*')))")
 ANOTHER_TERMINAL = {
@@ -44,6 +44,28 @@ def test_a_project_in_shared_memory_follows_its_inputs():
 def test_a_project_among_installed_software_follows_its_inputs(create, tmp_path, monkeypatch):
     monkeypatch.setattr(footprint, "INSTALLED", (*footprint.INSTALLED, str(tmp_path)))
     follows_its_inputs(create({"index.qmd": READER, "x.txt": "10", "d/a": ""}))
+
+
+@pytest.mark.needs_cache
+def test_a_change_to_an_installed_file_runs_its_reader_again(create, tmp_path, monkeypatch):
+    monkeypatch.setattr(footprint, "INSTALLED", (*footprint.INSTALLED, str(tmp_path / "usr")))
+    project = create({"index.qmd": py("record('x', open('../usr/x.txt').read())")})
+    for text in ("a", "bb"):
+        project.write({"../usr/x.txt": text})
+        assert project.book().values.get("x").value == text
+
+
+@pytest.mark.needs_cache
+def test_a_library_path_counts_only_if_it_leads_to_another_library(
+    create, tmp_path, monkeypatch, capsys
+):
+    library = Path(sys.base_prefix, "lib/libz.so.1")
+    project = create({"index.qmd": py("import ctypes\nctypes.CDLL('libessai.so');")})
+    project.write({f"../{name}/libessai.so": library.read_bytes() for name in ("a", "b")})
+    for folders, runs in (("a", 1), ("ab", 0), ("ba", 1)):
+        monkeypatch.setenv("LD_LIBRARY_PATH", ":".join(str(tmp_path / name) for name in folders))
+        assert project.book().faults == []
+        assert len(units_run(capsys)) == runs
 
 
 @pytest.mark.needs_cache

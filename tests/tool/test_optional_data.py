@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from chiffres.run.results import Result
 from scratch import py, r
 
 RESULTS = "chiffres-results/index.python.json"
@@ -111,3 +112,16 @@ def test_accept_deletes_only_the_results_that_it_could_compute_again(project):
     project.write({"gros.csv": data})
     project.accept()
     assert not (project.root / RESULTS).exists()
+
+
+def test_committed_results_that_are_missing_or_hold_other_values_are_findings(project):
+    committed = json.loads(project.read(RESULTS))
+    del committed["format"], committed["checksum"]
+    (event,) = (event for events in committed["steps"] for event in events)
+    event["value"] += 1
+    project.write({RESULTS: Result(**committed).dump()})
+    (finding,) = project.findings()
+    assert finding.message.endswith("outdated: index.qmd:4:1 gives other values")
+    (project.root / RESULTS).unlink()
+    (finding,) = project.findings()
+    assert finding.message == "the committed results of index.qmd (python) are missing"

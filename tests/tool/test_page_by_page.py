@@ -193,3 +193,13 @@ def test_a_build_that_was_killed_is_not_built_upon(create):
     project.replace("index.qmd", "Fatal", "Texte")
     assert rendered_by(project) == WHOLE
     assert "Fatal" not in project.read("_book/index.html")
+
+
+def test_a_file_that_the_site_holds_a_copy_of_is_copied_again_when_it_changes(create):
+    project = create({name: FILES[name] for name in ("ch/a.qmd", "ch/dessin.svg", "ch/joint.txt")})
+    project.replace("ch/a.qmd", " [@alpha]", "")
+    assert project.run("chiffres", "build").returncode == 0
+    project.write({"ch/joint.txt": "autre"})
+    assert "ch/joint.txt changed" in project.run("chiffres", "check").stdout
+    assert rendered_by(project) == {"ch/a.qmd"}
+    assert project.read("_book/ch/joint.txt") == "autre"
