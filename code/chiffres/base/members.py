@@ -120,7 +120,8 @@ def _members(name: str, keys: str, value: Any) -> Iterator[tuple[str, str, Any]]
     children = _children(value)
     if children is None:
         yield name, keys, value
-    for key, child in children or ():
+        return
+    for key, child in children:
         if isinstance(key, tuple) and not key:
             yield from _members(name, keys, child)
         else:

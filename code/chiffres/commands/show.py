@@ -29,7 +29,9 @@ def _cell(chunk_number: int, chapter: Chapter, book: Book, source: str) -> Itera
         images = [mime for mime in shown.data if mime.startswith("image/")]
         if images:
             kind, data = images[0][6:].removesuffix("+xml"), shown.data[images[0]]
-            stem = f"{chunk.label or f'cell-{chunk_number + 1}'}{f'-{count}' * (count > 1)}"
+            stem = chunk.label or f"cell-{chunk_number + 1}"
+            if count > 1:
+                stem += f"-{count}"
             name = f"{FIGURES}/{Path(chapter.name).with_suffix('')}/{stem}.{kind}"
             write_if_changed(
                 book.project.root / name, data if kind == "svg" else base64.b64decode(data)

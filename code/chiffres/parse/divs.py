@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from chiffres.parse.blocks import Chapter, Chunk, Listing, Metadata
 from chiffres.parse.markup import CODE_OR_COMMENT, DIV_FENCE, Located, Passage
@@ -30,9 +29,4 @@ def with_divs(chapter: Chapter) -> Iterator[tuple[Item, tuple[str, ...]]]:
 
     in_notes = [item for item, divs in with_divs(chapter) if "{.callout-note}" in divs]
     """
-    return iter(_with_divs(chapter))
-
-
-@lru_cache(maxsize=256)
-def _with_divs(chapter: Chapter) -> list[tuple[Item, tuple[str, ...]]]:
-    return [(item, tuple(fence.text for fence in fences)) for item, fences in with_fences(chapter)]
+    return ((item, tuple(fence.text for fence in fences)) for item, fences in with_fences(chapter))

@@ -30,12 +30,14 @@ def post_render(project: Project) -> Report:
     marks.mark(marks.SCRIPT)
     handover = Handover.load(project)
     folder = Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", project.output_dir))
-    if ONE_OF_MANY in os.environ:
-        quarto_private.sort_search_index(folder, handover.pages)
     paths = (project.root / name for name in files_of_render("OUTPUT"))
     outputs = [Path(os.path.relpath(path, folder)).as_posix() for path in paths]
-    # When `build` renders one page, lines may have moved under the values of any other.
-    for name in {*outputs, *(handover.pages if ONE_OF_MANY in os.environ else ())}:
+    to_update = set(outputs)
+    if ONE_OF_MANY in os.environ:
+        quarto_private.sort_search_index(folder, handover.pages)
+        # When `build` renders one page, lines may have moved under the values of any other.
+        to_update.update(handover.pages)
+    for name in to_update:
         if name.endswith(".html") and (folder / name).is_file():
             write_origins(folder / name, handover.origins)
     if FROM_ENGINE not in os.environ:

@@ -127,8 +127,10 @@ class Checkpoints:
 
     def _latest_first(self) -> list[Path]:
         """The checkpoints that match today's code, latest first. It deletes the others."""
+        if not self.folder:
+            return []
         found = []
-        for state in self.folder.glob(f"{self.owner}-*/*/{STATE}") if self.folder else ():
+        for state in self.folder.glob(f"{self.owner}-*/*/{STATE}"):
             if state.parent.name in self.names:
                 found.append(state.parent)
                 with suppress(OSError):
