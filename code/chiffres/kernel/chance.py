@@ -22,6 +22,8 @@ from chiffres.trace import marks
 TOOL_ID = 4
 CLOCKS = {"time", "perf_counter", "monotonic", "process_time", "thread_time", "clock_gettime"}
 CLOCKS_WITHOUT_ARGUMENT = {"localtime", "gmtime", "ctime", "asctime"}
+# pandas and NumPy take these texts for a date.
+CLOCK_WORDS = ("now", "today")
 CLOCK_MAGICS = {"ExecutionMagics.time", "ExecutionMagics.timeit"}
 ENTROPY = {"urandom", "getrandom", "uuid1", "uuid4", "SystemRandom", "RAND_bytes"}
 # Each takes a seed as its first argument.
@@ -63,7 +65,7 @@ def _chance_in_call(package: str, name: str, argument: object) -> Chance | None:
     if package == "timeit" or name in ("now", "utcnow", "today"):
         return "clock"
     if package in ("pandas", "numpy") and isinstance(argument, str):
-        return "clock" if argument in ("now", "today") else None
+        return "clock" if argument in CLOCK_WORDS else None
     if package == "secrets" or name in ENTROPY:
         return "draw"
     return "draw" if _makes_a_generator(package, name) and not has_argument else None
@@ -84,6 +86,7 @@ class ChanceWatch:
         self._generators: dict[str, tuple[Callable[[], object], object]] = {}
         self._watch_generator(random, random.getstate)
         imports.after("numpy.random", self._watch_numpy)
+        imports.after("pandas", self._watch_pandas)
         imports.after("multiprocessing.reduction", self._watch_answers_of_workers)
         imports.around_libraries(self.check_draws, self._forget_draws)
         os.register_at_fork(after_in_child=self._watch_worker)
@@ -145,6 +148,17 @@ class ChanceWatch:
 
         module.default_rng = wraps(make)(default_rng)
         self._watch_generator(module, lambda: pickle.dumps(module.get_state()))
+
+    def _watch_pandas(self, module: Any) -> None:
+        """pandas makes a Timestamp of a date given as text, as in `date_range(day, "today")`."""
+        make = module.Timestamp.__new__
+
+        def making(cls: type, *arguments: Any, **keywords: Any) -> Any:
+            if arguments and isinstance(arguments[0], str) and arguments[0] in CLOCK_WORDS:
+                report("clock", self._current_line())
+            return make(cls, *arguments, **keywords)
+
+        module.Timestamp.__new__ = staticmethod(wraps(make)(making))
 
     def _watch_worker(self) -> None:
         """Python seeds `random` anew in each fork, whatever the seed that the chapter gave."""
