@@ -33,6 +33,11 @@ PAGES = {
 }
 POINTERS = ["mouse", "touch"]
 FRENCH_NUMBER = re.compile(r"(−?\d{1,3}(?:\u202f\d{3})*)(?:,(\d+))?(?:\u202f([%€]))?")
+# A figure sees its final width in one frame, and draws itself again in the next.
+UNTIL_REDRAWN = """
+const frame = () => new Promise((done) => requestAnimationFrame(() => done()));
+return document.fonts.ready.then(frame).then(frame).then(frame).then(() => null);
+"""
 IN_PAGE = """
 const results = () => Object.fromEntries(
   [...root.querySelectorAll("[data-result]")].map((e) => [e.dataset.result, e.textContent]));
@@ -144,7 +149,7 @@ def visit(browser, server):
     def open_figure(name, width=1280, base=server.url):
         browser.resize(width, 900)
         browser.get(base + PAGES[name])
-        browser.execute_script("return document.fonts.ready.then(() => null)")
+        browser.execute_script(UNTIL_REDRAWN)
         return Figure(browser, name)
 
     browser.errors.clear()
