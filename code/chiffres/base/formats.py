@@ -79,7 +79,7 @@ class Spec(NamedTuple):
 
 
 def parse_format(spec: str) -> Spec | None:
-    """None if a quote may not name this format."""
+    """The parts of a format such as "pct1", or None if there is no such format."""
     match = SPEC.fullmatch(spec)
     if not match:
         return None

@@ -19,12 +19,12 @@ from chiffres.trace.reader import Trace
 UNTRACED = "strace cannot run here, so nothing says what it reads"
 THE_CLOCK, A_DRAW = "it reads the clock", "it draws without a seed"
 CAUSES = {"clock": THE_CLOCK, "draw": A_DRAW}
-# A database engine reads the clock in compiled code, where no kernel can see it. So any such
-# statement counts, even one that is never sent.
+# A database engine reads the clock and draws in compiled code, where no kernel can see it. So any
+# SQL statement that holds one of these calls counts, even if it is never sent.
 SQL_CHANCE = re.compile(
     r"(?i)(?<![\w.])(?:(?P<draw>random\(\))|current_(?:date|time)|now\(\)|'now')"
 )
-# What must come before it, within REACH characters and in the same string.
+# The start of that statement, at most REACH characters before the call and in the same string.
 SQL_OPENING = re.compile(r"""(?i)\b(?:select|insert|update|create)\s(?:[^"]|"\w+")*+\Z""")
 REACH = 5000
 MAY_HOLD_SQL = (".py", ".r", ".sql")

@@ -128,7 +128,8 @@ class Runner:
     ) -> Result | Finding | None:
         """What running the unit on this disk would give, if that is known without running it.
 
-        Its files are expected as the whole group left them; `at_its_turn`, as it left them itself.
+        Its files are compared with their states after the group's last unit. With `at_its_turn`,
+        they are compared with their states after this unit.
         """
         entry, digest = self.store.entry(unit), "" if at_its_turn else group.digest
         is_usable = entry and self._ran_without_race(unit, entry, stage, group)
