@@ -141,6 +141,8 @@ def test_chance_and_the_clock_run_each_time_and_a_seed_does_not(create, capsys):
         "magic": (py("%time x = 1"), "reads the clock, at magic.qmd:2"),
         "sql": (py("import sqlite3\nsqlite3.connect(':memory:').execute(\"select date('now')\");"), "at sql.qmd:3"),
         "range": (py("import pandas as pd\nlen(pd.date_range('2020', 'today'))"), "reads the clock, at range.qmd:3"),
+        "listed": (py("import pandas as pd\npd.to_datetime(['today'])"), "reads the clock, at listed.qmd:3"),
+        "listed_now": (py("import pandas as pd\npd.to_datetime(['now'], utc=True)"), "reads the clock, at listed_now.qmd:3"),
         "compared": (py("import pandas as pd\ndays = pd.to_datetime(['2020'])\ndays < 'now'"), "reads the clock, at compared.qmd:4"),
         "words": (py("import pandas as pd\nx = pd.Series(['then', 'now']) == 'now', pd.Timestamp('2020')"), ""),
         "sql_helper": (py("import base\nbase.jour();"), "reads the clock, at base.py:3"),

@@ -159,6 +159,18 @@ class ChanceWatch:
             return make(cls, *arguments, **keywords)
 
         module.Timestamp.__new__ = staticmethod(wraps(make)(making))
+        # For such a text in a list, as in `to_datetime(["today"])`, it calls one of these instead.
+        for name in CLOCK_WORDS:
+            read = self._reading_the_clock(getattr(module.Timestamp, name).__func__)
+            setattr(module.Timestamp, name, classmethod(read))
+
+    def _reading_the_clock(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def reading(*arguments: Any, **keywords: Any) -> Any:
+            if not self._imports.is_loading_a_library:
+                report("clock", self._current_line())
+            return function(*arguments, **keywords)
+
+        return wraps(function)(reading)
 
     def _watch_worker(self) -> None:
         """Python seeds `random` anew in each fork, whatever the seed that the chapter gave."""
